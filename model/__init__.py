@@ -1,0 +1,1 @@
+"""Everything that is not HTTP: input → ink → glyph → features → network → answer."""

@@ -1,0 +1,1 @@
+"""The mathematics. Knows nothing of digits or pictures."""

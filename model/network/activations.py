@@ -1,0 +1,92 @@
+"""Activations x = θ(a), each beside its derivative. Arrays are (samples, neurons)."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Activation(ABC):
+    slope: float = 1.0
+
+    @abstractmethod
+    def __call__(self, sums: Floats) -> Floats: ...
+
+    @abstractmethod
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        """f = e·θ′(a): the errors carried from the neurons' outputs back to their sums."""
+
+
+class Linear(Activation):
+    def __call__(self, sums: Floats) -> Floats:
+        return sums
+
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        return errors
+
+
+class Step(Linear):
+    """Has no useful derivative: the delta rule passes the error through as if it were linear."""
+
+    def __call__(self, sums: Floats) -> Floats:
+        return (sums > 0).astype(sums.dtype)
+
+
+class Sigmoid(Activation):
+    def __call__(self, sums: Floats) -> Floats:
+        # Equal to 1 / (1 + exp(−s·a)), and cannot overflow.
+        return 0.5 + 0.5 * np.tanh(0.5 * self.slope * sums)
+
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        return errors * self.slope * outputs * (1 - outputs)
+
+
+class Gaussian(Activation):
+    def __call__(self, sums: Floats) -> Floats:
+        return np.exp(-self.slope * sums**2)
+
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        return errors * (-2 * self.slope) * sums * outputs
+
+
+class Tanh(Activation):
+    def __call__(self, sums: Floats) -> Floats:
+        return np.tanh(self.slope * sums)
+
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        return errors * self.slope * (1 - outputs**2)
+
+
+class Relu(Activation):
+    def __call__(self, sums: Floats) -> Floats:
+        return np.maximum(sums, 0)
+
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        return errors * (sums > 0)
+
+
+class Softmax(Activation):
+    def __call__(self, sums: Floats) -> Floats:
+        powers: Floats = np.exp(sums - sums.max(axis=1, keepdims=True))
+        powers /= powers.sum(axis=1, keepdims=True)
+        return powers
+
+    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        # Every output depends on every sum, hence the shared term.
+        shared: Floats = (errors * outputs).sum(axis=1, keepdims=True)
+        return outputs * (errors - shared)
+
+
+ACTIVATIONS: dict[str, type[Activation]] = {
+    "sigmoid": Sigmoid,
+    "gaussian": Gaussian,
+    "tanh": Tanh,
+    "relu": Relu,
+    "softmax": Softmax,
+    "linear": Linear,
+    "step": Step,
+}
+SLOPED = {"sigmoid", "gaussian", "tanh"}

@@ -1,0 +1,72 @@
+"""One learning step: forward, backward, then the rule with momentum and decay around it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import Floats
+from model.network.learning import SCHEDULES, Learning
+from model.network.losses import LOSSES
+from model.network.network import Network, Trace
+from model.network.rates import fixed_rates
+from model.network.rules import Step
+
+
+class Learner:
+    def __init__(self, network: Network, learning: Learning) -> None:
+        self.network, self.learning = network, learning
+        self.loss = LOSSES[learning.loss_for(network.architecture)](network.activations[-1])
+        self.rates = fixed_rates(network, learning)
+        self.rule = replace(learning.rule)  # a copy, because it gains state
+        self.rule.start(network)
+        # Two buffers take turns, so that a change made in place is still there as the next step's Δw_old.
+        self.buffers = [(flat, network.layers_of(flat)) for flat in np.zeros_like([network.weights] * 2)]
+        self.previous = np.zeros_like(network.weights)
+
+    def signalling(self, index: int, errors: Floats, trace: Trace) -> Floats:
+        """f from e, with the method's change to the backward pass."""
+        at_output = index == self.network.last
+        if self.learning.manhattan:
+            signs: Floats = np.sign(errors)
+            return signs * (np.abs(errors) >= self.learning.dead_zone) if at_output else signs
+        if at_output and self.loss.cancels_derivative:
+            return errors
+        signals = self.network.true_signals(index, errors, trace)
+        return signals + self.learning.flat_spot * errors if self.learning.flat_spot else signals
+
+    def slope(self, inputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        """S = −∂E/∂w as a mean over the rows, and the outputs that it was measured at."""
+        self.buffers.reverse()
+        slope, layers = self.buffers[0]
+        trace = self.network.forward(inputs)
+        outputs = trace.outputs[self.network.last]
+        signals = self.network.backward(trace, self.loss.errors(outputs, targets), self.signalling)
+        self.network.mean_slopes(trace, signals, into=layers)
+        return slope, outputs
+
+    def step(self, inputs: Floats, targets: Floats, done: float = 0) -> Floats:
+        """Move the weights once, `done` of the way through training. Returns the outputs before the move."""
+        learning, weights = self.learning, self.network.weights
+        slope, outputs = self.slope(inputs, targets)
+        fade = SCHEDULES[learning.schedule](done)
+        decay = self.decay(slope)
+        if decay and learning.decay_into == "slope":
+            slope -= decay / learning.rate * weights
+        change = self.rule.change(
+            Step(slope, self.rates * fade, self.previous, self.network, inputs, targets)
+        )
+        if decay and learning.decay_into == "change":
+            change -= decay * fade * weights
+        if learning.momentum:
+            change += learning.momentum * self.previous
+        weights += change
+        self.previous = change
+        return outputs
+
+    def decay(self, slope: Floats) -> float:
+        limit = self.learning.zero_sum
+        if not limit:
+            return self.learning.decay
+        # γ = η·ΣS/Σw explodes as Σw passes through 0, hence the limit.
+        total = float(self.network.weights.sum())
+        return min(max(self.learning.rate * float(slope.sum()) / total, -limit), limit) if total else 0.0

@@ -1,0 +1,40 @@
+"""Fixed learning rates for each layer or neuron, against slopes that fade away from the output."""
+
+import numpy as np
+
+from model.arrays import Floats
+from model.errors import RefusalError, require
+from model.network.learning import Learning
+from model.network.network import Network
+
+
+def fixed_rates(network: Network, learning: Learning) -> float | Floats:
+    """η for each weight, or one number where all are equal."""
+    if learning.layer_growth == 1 and learning.neuron_rates == "equal":
+        return learning.rate
+    depth = {0: 0}  # the longest path to each layer
+    for index, layer in network.layers.items():
+        depth[index] = 1 + max(depth[source] for source in layer.links)
+    factors = neuron_factors(network, learning.neuron_rates)
+    rates = np.empty_like(network.weights)
+    for index, layer in network.layers_of(rates).items():
+        distance = depth[network.last] - depth[index]
+        layer.block[:] = learning.rate * learning.layer_growth**distance * factors[index - 1]
+    return rates
+
+
+def neuron_factors(network: Network, choice: str) -> list[Floats]:
+    """A factor for each neuron of layers 1, 2 and so on."""
+    shape = network.architecture
+    sizes = shape.sizes[1:]
+    if choice == "equal":
+        return [np.ones(size) for size in sizes]
+    if choice == "fan-in":
+        return [np.full(size, shape.fan_in(index) ** -0.5) for index, size in enumerate(sizes, 1)]
+    message = f"--neuron-rates is equal, fan-in, or {sum(sizes)} factors of 0 or more, one for each neuron."
+    try:
+        factors = np.array(choice.split(","), float)
+    except ValueError:
+        raise RefusalError(message) from None
+    require(len(factors) == sum(sizes) and (factors >= 0).all(), message)
+    return np.split(factors, np.cumsum(sizes)[:-1])

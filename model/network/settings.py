@@ -1,0 +1,40 @@
+"""Dataclass fields that users may set. The command line is generated from them."""
+
+import math
+from collections.abc import Collection
+from dataclasses import field, fields
+from typing import Any, TypeVar
+
+from model.errors import require
+
+T = TypeVar("T")
+
+
+def setting(
+    default: T, about: str, *, choices: Collection[str] = (), least: float = 0, most: float = math.inf
+) -> T:
+    return field(default=default, metadata={"about": about, "choices": choices, "range": (least, most)})
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def settings_of(part: Any) -> dict[str, Any]:
+    return {each.name: getattr(part, each.name) for each in fields(part) if each.metadata}
+
+
+def check_settings(part: Any) -> None:
+    """Refuse a value that is outside the choices or the range of its setting."""
+    for each in fields(part):
+        if not each.metadata:
+            continue
+        value, choices = getattr(part, each.name), each.metadata["choices"]
+        require(not choices or value in choices, f"{flag(each.name)} must be one of {', '.join(choices)}.")
+        least, most = each.metadata["range"]
+        allowed = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
+        for number in value if isinstance(value, tuple) else [value]:
+            if isinstance(number, int | float):
+                require(
+                    least <= number <= most and number < math.inf, f"{flag(each.name)} must be {allowed}."
+                )
