@@ -1,0 +1,1 @@
+"""Labelled samples: scikit-learn's digits, synthesised strokes and users' files."""

@@ -1,0 +1,77 @@
+"""Synthesised handwriting: digits, and deliberate non-digits for the eleventh output."""
+
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from model.data.hand import write
+from model.data.samples import NO_DIGIT, Sample
+from model.data.skeletons import catmull_rom, styles
+from model.ink.ink import Bitmap, Drawing
+
+T = TypeVar("T")
+NO_DIGIT_SHARE = 0.22
+
+
+def pick(choices: list[T], rng: Generator) -> T:
+    return choices[int(rng.random() * len(choices))]
+
+
+def digit(label: int, rng: Generator) -> Drawing:
+    return write(pick(pick(styles("digits.txt")[str(label)], rng), rng), rng)
+
+
+def sign(rng: Generator) -> Drawing:
+    lines = [line for character in styles("others.txt").values() for line in character]
+    return write(pick(pick(lines, rng), rng), rng)
+
+
+def scribble(rng: Generator) -> Drawing:
+    """Tangled enough to be no digit: a short random curve often is one."""
+    knots = rng.random((rng.integers(9, 24), 2)) * (rng.uniform(0.6, 1.6), 1)
+    return Drawing.of([catmull_rom((rng.random() < 0.4,) * len(knots)) @ knots])
+
+
+def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawing:
+    """Set the drawings side by side, or with axis 1 below each other. A negative gap overlaps them."""
+    strokes, edge = [], 0.0
+    for drawing, gap in zip(drawings, [0, *gaps], strict=True):
+        low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
+        shift = -(low + high) / 2
+        shift[axis] = edge + gap - low[axis]
+        strokes += [stroke + shift for stroke in drawing.strokes]
+        edge = high[axis] + shift[axis]
+    return Drawing.of(strokes)
+
+
+def several(rng: Generator) -> Drawing:
+    digits = [digit(label, rng) for label in rng.integers(10, size=pick([2, 2, 2, 2, 2, 2, 3, 4], rng))]
+    stacked = rng.random() < 0.08
+    gaps = rng.uniform(0.15 if stacked else -0.08, pick([0.1, 0.5], rng) + 0.3 * stacked, len(digits) - 1)
+    return in_a_row(digits, gaps.tolist(), axis=int(stacked))
+
+
+def no_digit(rng: Generator) -> Drawing:
+    return pick([sign] * 11 + [several] * 7 + [scribble] * 2, rng)(rng)
+
+
+def drawn(rng: Generator, with_non_digits: bool) -> Sample:
+    if with_non_digits and rng.random() < NO_DIGIT_SHARE:
+        return Sample(no_digit(rng), NO_DIGIT)
+    label = int(rng.integers(10))
+    return Sample(digit(label, rng), label)
+
+
+def inked(drawing: Drawing, rng: Generator) -> Bitmap:
+    """The drawing as a picture of it might show it: any pen, uneven pressure, low resolution."""
+    raster = drawing.raster(pen=pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 12, 14], rng))
+    if rng.random() < 0.3:
+        pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])
+        swollen = cv2.GaussianBlur(raster, (0, 0), 1.3) * pressure
+        raster = (swollen * (600 / swollen.max()) - 90).clip(0, 255).astype(np.uint8)
+    if rng.random() < 0.25:
+        size = np.ceil(np.multiply(raster.shape[::-1], rng.uniform(0.2, 0.45))).astype(int)
+        raster = cv2.resize(raster, size.tolist(), interpolation=cv2.INTER_AREA)
+    return Bitmap(raster)

@@ -1,0 +1,91 @@
+"""Ink: what was written, without the paper. A pen gives a Drawing, and a picture gives a Bitmap."""
+
+import math
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from model.arrays import Floats, Integers, Raster
+from model.errors import require
+
+MAX_POINTS = 100_000
+MAX_COORDINATE = 1e15
+RASTER_SIDE = 56  # pixels along a drawing's longer side
+PEN = 5  # pixels across its line
+DISCS = {
+    width: (np.hypot(*(np.indices((width, width)) - (width - 1) / 2)) <= width / 2).astype(np.uint8)
+    for width in range(1, 17)
+}
+
+
+def rotation(angle: float) -> Floats:
+    """`points @ rotation(angle)` levels a line that runs at this angle."""
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+@dataclass(frozen=True)
+class Drawing:
+    points: Floats  # (points, 2): x and y of all strokes, one after the other
+    starts: list[int]  # where each stroke begins
+
+    @staticmethod
+    def of(strokes: list[Floats]) -> "Drawing":
+        return Drawing(np.concatenate(strokes), np.cumsum([0, *map(len, strokes[:-1])]).tolist())
+
+    def per_stroke(self, values: Floats) -> list[Floats]:
+        """Split an array that has a row for each point."""
+        return [values[start:end] for start, end in zip(self.starts, [*self.starts[1:], None], strict=True)]
+
+    @property
+    def strokes(self) -> list[Floats]:
+        return self.per_stroke(self.points)
+
+    def raster(self, pen: int = PEN) -> Raster:
+        low = self.points.min(axis=0)
+        width, height = (self.points.max(axis=0) - low).tolist()
+        scale = RASTER_SIDE / max(width, height, 1e-300)
+        canvas = np.zeros((int(height * scale) + pen + 4, int(width * scale) + pen + 4), np.uint8)
+        pixels = ((self.points - low) * scale + (pen // 2 + 2)).astype(np.int32)
+        lines = [line if len(line) > 1 else line[[0, 0]] for line in self.per_stroke(pixels)]
+        # A hairline, widened afterwards, is several times faster than OpenCV's thick lines.
+        return cv2.dilate(cv2.polylines(canvas, lines, False, 255), DISCS[pen])
+
+    def dots(self) -> tuple[Floats, Integers]:
+        """Every point, and the number of the stroke that it belongs to."""
+        return self.points, np.searchsorted(self.starts, np.arange(len(self.points)), side="right") - 1
+
+    def part(self, chosen: Integers, angle: float = 0) -> "Drawing":
+        """Only these dots, in rising order, turned back by the angle."""
+        strokes = np.searchsorted(self.starts, chosen, side="right")
+        lifts = np.flatnonzero((chosen[1:] - chosen[:-1] > 1) | (strokes[1:] != strokes[:-1])) + 1
+        return Drawing(self.points[chosen] @ rotation(angle), [0, *lifts.tolist()])
+
+
+@dataclass(frozen=True)
+class Bitmap:
+    darkness: Raster  # 0 is paper, 255 is full ink
+    origin: tuple[float, float] = (0, 0)  # of the top left corner, in the picture's pixels
+    scale: float = 1  # the picture's pixels to one of these
+
+    def raster(self) -> Raster:
+        return self.darkness
+
+
+Ink: TypeAlias = Drawing | Bitmap
+
+
+def drawing_from(strokes: list[list[tuple[float, float]]]) -> Drawing | None:
+    """Check a user's strokes. None means blank."""
+    starts, count = [], 0
+    for stroke in filter(None, strokes):
+        starts.append(count)
+        count += len(stroke)
+    if not count:
+        return None
+    require(count <= MAX_POINTS, f"A drawing may have at most {MAX_POINTS:,} points.", "too_many_points")
+    numbers = np.fromiter(chain.from_iterable(chain.from_iterable(strokes)), np.float64, 2 * count)
+    require(np.abs(numbers).max() <= MAX_COORDINATE, "Coordinates must lie within ±1e15.", "invalid_strokes")
+    return Drawing(numbers.reshape(-1, 2), starts)

@@ -1,0 +1,59 @@
+"""Command-line options, generated from the settings of a recipe and of every rule."""
+
+import argparse
+from collections.abc import Callable, Collection
+from dataclasses import fields
+from typing import Any
+
+from model.methods import RULES
+from model.network.architecture import Architecture
+from model.network.learning import Learning
+from model.network.settings import flag
+from model.recipe import Recipe
+
+GROUPS: dict[str, list[Any]] = {
+    "input": [Recipe],
+    "network": [Architecture],
+    "learning": [Learning],
+    "update rule": list(RULES.values()),
+}
+
+
+def listed(kind: type) -> Callable[[str], tuple[Any, ...]]:
+    def comma_separated(text: str) -> tuple[Any, ...]:
+        return () if text.lower() == "none" else tuple(map(kind, text.split(",")))
+
+    comma_separated.__name__ = "comma-separated"  # argparse shows this when the value is bad
+    return comma_separated
+
+
+def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
+    """Only the options that the user gives appear in the result, so the others keep the preset's values."""
+    added = set(without)
+    for title, parts in GROUPS.items():
+        group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
+        if title == "update rule":
+            group.add_argument("--rule", choices=RULES, help="replaces the method's rule")
+        for each in (each for part in parts for each in fields(part) if each.metadata):
+            if each.name in added:
+                continue
+            added.add(each.name)
+            users = [name for name, rule in RULES.items() if each.name in rule.__dataclass_fields__]
+            about = each.metadata["about"] + (f" ({', '.join(users)})" if users else "")
+            kind: Any = each.type
+            if kind is bool:
+                group.add_argument(flag(each.name), action=argparse.BooleanOptionalAction, help=about)
+            else:
+                parse = listed(kind.__args__[0]) if isinstance(each.default, tuple) else kind
+                group.add_argument(
+                    flag(each.name), type=parse, choices=each.metadata["choices"] or None, help=about
+                )
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for `Recipe.changed`."""
+    names = {
+        each.name for parts in GROUPS.values() for part in parts for each in fields(part) if each.metadata
+    }
+    given = {name: value for name, value in vars(arguments).items() if name in names}
+    return given | ({"rule": RULES[arguments.rule]} if "rule" in arguments else {})
