@@ -47,7 +47,7 @@ METHODS = {
         "Δw = η·S + γ·Δw_old",
         "Steadies the path in narrow valleys and carries it across plateaus.",
         rate=1.0,
-        momentum=0.8,
+        momentum=0.7,
     ),
     "weight-decay": preset("Δw = η·S − γ·w", "Keeps single weights from dominating.", decay=0.0001),
     "zero-sum-decay": preset(
@@ -62,9 +62,9 @@ METHODS = {
         "Δw = η·sgn(e)·x",
         "Uses only the sign of each neuron's error, against slopes that are too small or too large.",
         manhattan=True,
-        activation="tanh",
-        output="softmax",
+        dead_zone=0.5,
         rate=0.1,
+        schedule="linear",
     ),
     "layer-rates": preset(
         "Δw = η·c^d·S, d layers from the output",
@@ -81,7 +81,7 @@ METHODS = {
         "Δw = η(t)·S",
         "Takes long steps at first to make headway, and short ones at the end to settle.",
         schedule="cosine",
-        rate=8.0,
+        rate=4.0,
     ),
     "supersab": preset(
         "η × k⁻ when S changes sign, else η × k⁺",
@@ -118,6 +118,8 @@ METHODS = {
         rule=LevenbergMarquardt,
         rate=1.0,
         hidden=(16,),
+        activation="tanh",
+        damping=0.1,
         epochs=10,
     ),
     "rprop": preset(
