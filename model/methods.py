@@ -62,8 +62,9 @@ METHODS = {
         "Δw = η·sgn(e)·x",
         "Uses only the sign of each neuron's error, against slopes that are too small or too large.",
         manhattan=True,
-        dead_zone=0.5,
-        rate=0.1,
+        activation="tanh",
+        output="linear",
+        rate=0.15,
         schedule="linear",
     ),
     "layer-rates": preset(
@@ -110,30 +111,27 @@ METHODS = {
         rule=Quickprop,
         rate=1.0,
         decay=0.0001,
+        decay_into="slope",
         epochs=200,
     ),
     "levenberg-marquardt": preset(
         "Δw = (JᵀJ + μ·I)⁻¹·S",
         "Uses the curvature between all pairs of weights: very few steps, each costly, for small nets.",
         rule=LevenbergMarquardt,
-        rate=1.0,
         hidden=(16,),
         activation="tanh",
-        damping=0.1,
         epochs=10,
     ),
     "rprop": preset(
         "Δw = η·sgn(S), with an η for each weight",
         "Ignores the size of the slope, so plateaus do not slow it down.",
         rule=Rprop,
-        rate=0.01,
         epochs=100,
     ),
     "adam": preset(
         "Δw = η·mean(S)/√mean(S²)",
         "Scales each weight's step by its recent slopes; today's usual choice.",
         rule=Adam,
-        rate=0.01,
     ),
 }
 RULES: dict[str, type[Rule]] = {

@@ -1,14 +1,14 @@
 """Command-line options, generated from the settings of a recipe and of every rule."""
 
 import argparse
+import re
 from collections.abc import Callable, Collection
-from dataclasses import fields
 from typing import Any
 
 from model.methods import RULES
 from model.network.architecture import Architecture
 from model.network.learning import Learning
-from model.network.settings import flag
+from model.network.settings import flag, setting_fields
 from model.recipe import Recipe
 
 GROUPS: dict[str, list[Any]] = {
@@ -29,12 +29,14 @@ def listed(kind: type) -> Callable[[str], tuple[Any, ...]]:
 
 def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     """Only the options that the user gives appear in the result, so the others keep the preset's values."""
+    # Before Python 3.14, argparse takes the -8,8 of `--input-range -8,8` for an unknown option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     added = set(without)
     for title, parts in GROUPS.items():
         group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
         if title == "update rule":
             group.add_argument("--rule", choices=RULES, help="replaces the method's rule")
-        for each in (each for part in parts for each in fields(part) if each.metadata):
+        for each in setting_fields(*parts):
             if each.name in added:
                 continue
             added.add(each.name)
@@ -52,8 +54,6 @@ def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ())
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `Recipe.changed`."""
-    names = {
-        each.name for parts in GROUPS.values() for part in parts for each in fields(part) if each.metadata
-    }
+    names = {each.name for parts in GROUPS.values() for each in setting_fields(*parts)}
     given = {name: value for name, value in vars(arguments).items() if name in names}
     return given | ({"rule": RULES[arguments.rule]} if "rule" in arguments else {})

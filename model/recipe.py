@@ -42,9 +42,17 @@ class Recipe:
             )
 
         old_rule = self.learning.rule
-        new_rule = with_given(old_rule if rule in (None, type(old_rule)) or rule is None else rule())
-        implied = {"batch": 0} if new_rule.full_batch else {}
-        implied |= {"steps": 0} if "epochs" in given else {}
+        new_rule = with_given(rule() if rule and rule is not type(old_rule) else old_rule)
+        # What follows from the given settings, unless the user says otherwise.
+        implied: dict[str, Any] = {}
+        if new_rule.usual_rate != old_rule.usual_rate:
+            implied["rate"] = new_rule.usual_rate
+        if new_rule.full_batch:
+            implied["batch"] = 0
+        if not new_rule.combines:
+            implied |= {"rate": Learning.rate, "schedule": Learning.schedule, "loss": "squared"}
+        if "epochs" in given:
+            implied["steps"] = 0
         architecture = with_given(self.architecture)
         recipe: Recipe = with_given(
             self,
@@ -69,6 +77,7 @@ class Recipe:
             "activation": (shape.hidden, "without a hidden layer"),
             "layer_growth": (shape.hidden, "without a hidden layer"),
             "flat_spot": (derivative_used, "on a single layer with cross-entropy"),
+            "loss": (not learning.manhattan, "with --manhattan, which keeps only the error's sign"),
             "dead_zone": (learning.manhattan, "without --manhattan"),
             "decay_into": (learning.decay or learning.zero_sum, "without --decay or --zero-sum"),
             "epochs": (not learning.steps, "beside --steps"),

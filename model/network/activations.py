@@ -41,15 +41,18 @@ class Sigmoid(Activation):
         return 0.5 + 0.5 * np.tanh(0.5 * self.slope * sums)
 
     def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        return errors * self.slope * outputs * (1 - outputs)
+        derivative: Floats = self.slope * outputs * (1 - outputs)
+        return errors * derivative
 
 
 class Gaussian(Activation):
     def __call__(self, sums: Floats) -> Floats:
-        return np.exp(-self.slope * sums**2)
+        bell: Floats = np.exp(-self.slope * sums**2)
+        return bell
 
     def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        return errors * (-2 * self.slope) * sums * outputs
+        derivative: Floats = -2 * self.slope * sums * outputs
+        return errors * derivative
 
 
 class Tanh(Activation):
@@ -57,12 +60,13 @@ class Tanh(Activation):
         return np.tanh(self.slope * sums)
 
     def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        return errors * self.slope * (1 - outputs**2)
+        derivative: Floats = self.slope * (1 - outputs**2)
+        return errors * derivative
 
 
 class Relu(Activation):
     def __call__(self, sums: Floats) -> Floats:
-        return np.maximum(sums, 0)
+        return sums.clip(0, np.inf)  # twice as fast as np.maximum(sums, 0)
 
     def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         return errors * (sums > 0)
@@ -70,14 +74,15 @@ class Relu(Activation):
 
 class Softmax(Activation):
     def __call__(self, sums: Floats) -> Floats:
+        sums = np.asfortranarray(sums)  # NumPy is slow to reduce short rows, unless stored by column
         powers: Floats = np.exp(sums - sums.max(axis=1, keepdims=True))
         powers /= powers.sum(axis=1, keepdims=True)
         return powers
 
     def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         # Every output depends on every sum, hence the shared term.
-        shared: Floats = (errors * outputs).sum(axis=1, keepdims=True)
-        return outputs * (errors - shared)
+        centred: Floats = errors - (errors * outputs).sum(axis=1, keepdims=True)
+        return centred * outputs
 
 
 ACTIVATIONS: dict[str, type[Activation]] = {

@@ -10,6 +10,8 @@ from model.network.network import Network
 from model.network.rules import Rule, Step
 from model.network.settings import setting
 
+MIN_GAIN = 1e-6  # a rate that shrank to 0 could never grow again
+
 
 @dataclass
 class PerWeightRule(Rule):
@@ -24,7 +26,7 @@ class PerWeightRule(Rule):
 
     def scale_gain(self, factors: Floats) -> None:
         self.gain *= factors
-        np.minimum(self.gain, self.max_gain, out=self.gain)
+        self.gain.clip(MIN_GAIN, self.max_gain, out=self.gain)
 
 
 @dataclass
@@ -80,6 +82,7 @@ class Rprop(PerWeightRule):
     """Δw = η·sgn(S). A weight whose slope changed sign shrinks its η and rests for one step."""
 
     name = "rprop"
+    usual_rate = 0.01
     grow: float = setting(1.2, "k⁺, factor on a rate whose slope kept its sign", least=1)
 
     def change(self, step: Step) -> Floats:

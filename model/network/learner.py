@@ -21,7 +21,7 @@ class Learner:
         self.rule.start(network)
         # Two buffers take turns, so that a change made in place is still there as the next step's Δw_old.
         self.buffers = [(flat, network.layers_of(flat)) for flat in np.zeros_like([network.weights] * 2)]
-        self.previous = np.zeros_like(network.weights)
+        self.previous, self.velocity = np.zeros_like(network.weights), np.zeros_like(network.weights)
 
     def signalling(self, index: int, errors: Floats, trace: Trace) -> Floats:
         """f from e, with the method's change to the backward pass."""
@@ -49,24 +49,27 @@ class Learner:
         learning, weights = self.learning, self.network.weights
         slope, outputs = self.slope(inputs, targets)
         fade = SCHEDULES[learning.schedule](done)
-        decay = self.decay(slope)
-        if decay and learning.decay_into == "slope":
-            slope -= decay / learning.rate * weights
+        decays = learning.decay or learning.zero_sum
+        if decays and learning.decay_into == "slope":
+            slope -= self.decay(learning.rate * slope, fade=1) / learning.rate * weights
         change = self.rule.change(
             Step(slope, self.rates * fade, self.previous, self.network, inputs, targets)
         )
-        if decay and learning.decay_into == "change":
-            change -= decay * fade * weights
+        if decays and learning.decay_into == "change":
+            change -= self.decay(change, fade) * weights
+        self.previous = change  # without momentum: Quickprop would compound it, and diverge
         if learning.momentum:
-            change += learning.momentum * self.previous
+            self.velocity *= learning.momentum
+            self.velocity += change
+            change = self.velocity
         weights += change
-        self.previous = change
         return outputs
 
-    def decay(self, slope: Floats) -> float:
+    def decay(self, change: Floats, fade: float) -> float:
+        """γ, for a step that would be `change` without it."""
         limit = self.learning.zero_sum
         if not limit:
-            return self.learning.decay
-        # γ = η·ΣS/Σw explodes as Σw passes through 0, hence the limit.
+            return self.learning.decay * fade
+        # γ = ΣΔw/Σw explodes as Σw passes through 0, hence the limit.
         total = float(self.network.weights.sum())
-        return min(max(self.learning.rate * float(slope.sum()) / total, -limit), limit) if total else 0.0
+        return min(max(float(change.sum()) / total, -limit), limit) if total else 0.0

@@ -38,7 +38,8 @@ class Absolute(Loss):
         return float(np.abs(targets - outputs).sum())
 
     def errors(self, outputs: Floats, targets: Floats) -> Floats:
-        return np.sign(targets - outputs)
+        signs: Floats = np.sign(targets - outputs)
+        return signs
 
 
 class CrossEntropy(Loss):
@@ -54,7 +55,8 @@ class CrossEntropy(Loss):
         return -float(likelihood.sum())
 
     def errors(self, outputs: Floats, targets: Floats) -> Floats:
-        return (targets - outputs) * (1 if isinstance(self.output, Softmax) else self.output.slope)
+        misses: Floats = targets - outputs
+        return misses if isinstance(self.output, Softmax) else misses * self.output.slope
 
 
 LOSSES: dict[str, type[Loss]] = {"squared": Squared, "absolute": Absolute, "cross-entropy": CrossEntropy}

@@ -17,7 +17,7 @@ class Step:
 
     slope: Floats  # S; the rule may overwrite it, and return it as its change
     rate: float | Floats  # η, for all weights or for each
-    previous: Floats  # Δw_old
+    previous: Floats  # Δw_old, before momentum
     # Only second-order rules need these.
     network: Network
     inputs: Floats
@@ -29,6 +29,7 @@ class Rule(ABC):
     """A rule's dataclass fields are its settings; `start` makes its state."""
 
     name: ClassVar[str]
+    usual_rate: ClassVar[float] = 1.0  # far smaller where η is the length of a step, not a factor on S
     full_batch: ClassVar[bool] = False  # it compares slopes between steps, which batch noise would drown
     combines: ClassVar[bool] = True  # with momentum, decay, rates and a changed backward pass
 
@@ -58,6 +59,7 @@ class Adam(Rule):
     """Δw = η·mean(S)/√mean(S²), with running means that are corrected for their start at zero."""
 
     name = "adam"
+    usual_rate = 0.01
     beta1: float = setting(0.9, "how slowly the mean slope forgets", most=0.9999)
     beta2: float = setting(0.999, "how slowly the mean squared slope forgets", most=0.999999)
 
@@ -73,6 +75,8 @@ class Adam(Rule):
         self.slopes += work
         self.squares *= self.beta2
         self.squares += np.square(work, out=work)
+        if self.count % 100 == 0:  # a dead neuron's sum fades into subnormal floats, which are slow
+            self.slopes[np.abs(self.slopes) < 1e-30] = 0
         slopes_weight = (1 - self.beta1**self.count) / (1 - self.beta1)
         root_weight = ((1 - self.beta2**self.count) / (1 - self.beta2)) ** 0.5
         np.sqrt(self.squares, out=work)

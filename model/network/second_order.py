@@ -44,7 +44,7 @@ class LevenbergMarquardt(Rule):
     name = "levenberg-marquardt"
     full_batch = True
     combines = False
-    damping: float = setting(0.01, "μ at the start", least=1e-9)
+    damping: float = setting(0.1, "μ at the start", least=1e-9)
     damping_factor: float = setting(4.0, "what μ is multiplied or divided by", least=1.1)
 
     def start(self, network: Network) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import field, fields
+from dataclasses import Field, field, fields
 from typing import Any, TypeVar
 
 from model.errors import require
@@ -20,15 +20,17 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def setting_fields(*parts: Any) -> list[Field[Any]]:
+    return [each for part in parts for each in fields(part) if each.metadata]
+
+
 def settings_of(part: Any) -> dict[str, Any]:
-    return {each.name: getattr(part, each.name) for each in fields(part) if each.metadata}
+    return {each.name: getattr(part, each.name) for each in setting_fields(part)}
 
 
 def check_settings(part: Any) -> None:
     """Refuse a value that is outside the choices or the range of its setting."""
-    for each in fields(part):
-        if not each.metadata:
-            continue
+    for each in setting_fields(part):
         value, choices = getattr(part, each.name), each.metadata["choices"]
         require(not choices or value in choices, f"{flag(each.name)} must be one of {', '.join(choices)}.")
         least, most = each.metadata["range"]
