@@ -11,6 +11,7 @@ import numpy as np
 from model.arrays import Floats
 from model.errors import RefusalError, require
 from model.methods import METHODS
+from model.network.learner import Learner
 from model.network.recurrent import build
 from model.network.training import epoch_count, train
 from model.recipe import Recipe
@@ -30,9 +31,12 @@ def recipe_for(task: str, method: str, **given: Any) -> Recipe:
     require(task in TASKS, f"The task must be one of {', '.join(TASKS)}.")
     require(method in METHODS, f"The method must be one of {', '.join(METHODS)}.")
     chosen = TASKS[task]
-    recipe = METHODS[method].recipe.changed(**chosen.settings | chosen.tuning.get(method, {}))
+    recipe = METHODS[method].recipe.changed(**chosen.settings).changed(**chosen.tuning.get(method, {}))
     shape = replace(recipe.architecture, inputs=chosen.inputs, outputs=chosen.outputs)
-    return replace(recipe, architecture=shape).changed(**given)
+    recipe = replace(recipe, architecture=shape).changed(**given)
+    require(recipe.features == "pixels", "The tasks have fixed inputs, for feed-forward nets only.")
+    Learner(build(recipe.architecture), recipe.learning)  # refuses now what it would refuse in the run
+    return recipe
 
 
 def epoch_cap(task: str, recipe: Recipe) -> int:
@@ -73,6 +77,10 @@ class Run:
     epochs: int = 0
     seconds: float = 0.0
     failure: str = ""
+
+    @property
+    def solved(self) -> bool:
+        return any(epoch.solved for epoch in self.curve[-1:])
 
 
 def run_to_end(task: str, recipe: Recipe, seed: int) -> Run:
