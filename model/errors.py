@@ -1,5 +1,11 @@
 """The one error that users are meant to see."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
+A = TypeVar("A")
+B = TypeVar("B")
+
 
 class RefusalError(Exception):
     """Bad input or settings. The message is one sentence that names the cause; `code` is for programs."""
@@ -12,3 +18,11 @@ class RefusalError(Exception):
 def require(condition: object, message: str, code: str = "invalid_input") -> None:
     if not condition:
         raise RefusalError(message, code)
+
+
+def attempt(work: Callable[[A], B], item: A) -> B | RefusalError:
+    """For batches, where one bad item must not stop the rest."""
+    try:
+        return work(item)
+    except RefusalError as error:
+        return RefusalError(str(error), error.code)  # without the traceback, which holds on to the input

@@ -64,14 +64,19 @@ def pixels(inks: Sequence[Ink]) -> Floats:
     return np.array([coarse_glyph(raster).ravel() for raster in rasters])
 
 
+def as_drawing(ink: Ink) -> Drawing:
+    if isinstance(ink, Drawing):
+        return ink
+    raise RefusalError(
+        "This model follows the pen's path, which only strokes have, not pictures.", "needs_strokes"
+    )
+
+
 def trajectories(inks: Sequence[Ink]) -> Floats:
     """(drawings, 16, 6): at even steps along the pen's path, its place, heading, lift and progress."""
     features = np.empty((len(inks), TRAJECTORY_POINTS, 6), np.float32)
     progress = np.linspace(0, 1, TRAJECTORY_POINTS + 1)
-    for ink, steps in zip(inks, features, strict=True):
-        if not isinstance(ink, Drawing):
-            message = "This model follows the pen's path, which a picture does not have: send strokes."
-            raise RefusalError(message, "needs_strokes")
+    for ink, steps in zip(map(as_drawing, inks), features, strict=True):
         low, high = ink.points.min(axis=0), ink.points.max(axis=0)
         path = ((ink.points - (low + high) / 2) * (2 / max((high - low).max(), 1e-300))) @ [1, 1j]
         travelled = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
@@ -79,7 +84,7 @@ def trajectories(inks: Sequence[Ink]) -> Floats:
         points = np.interp(marks, travelled, path)
         place, move = (points[1:] + points[:-1]) / 2, np.diff(points)
         heading = move / (np.abs(move) + 1e-9)
-        lifts = np.diff(np.interp(marks, travelled, ink.dots()[1])) * 2
+        lifts = np.diff(np.interp(marks, travelled, ink.stroke_numbers())) * 2
         steps.T[:] = (
             place.real,
             place.imag,
@@ -93,12 +98,12 @@ def trajectories(inks: Sequence[Ink]) -> Floats:
 
 @dataclass(frozen=True)
 class Features:
-    width: int  # input neurons
+    shape: tuple[int, ...]  # of one sample; the last is the number of input neurons
     of: Callable[[Sequence[Ink]], Floats]
 
 
 FEATURES = {
-    "directions": Features(8 * CELLS * CELLS, directions),
-    "pixels": Features(64, pixels),
-    "trajectory": Features(6, trajectories),
+    "directions": Features((8 * CELLS * CELLS,), directions),
+    "pixels": Features((64,), pixels),
+    "trajectory": Features((TRAJECTORY_POINTS, 6), trajectories),
 }

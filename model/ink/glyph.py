@@ -9,17 +9,19 @@ from model.arrays import Floats, Raster
 
 SIDE = 32
 SPAN = 4.4  # standard deviations of the ink that fill the glyph
-UPRIGHT = 0.0
+UPRIGHT = 0.7  # share of the slant that is taken out
 
 
-def halved(raster: Raster) -> Raster:
-    return cv2.resize(raster, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+def compact(raster: Raster) -> Raster:
+    """Without the detail that a glyph cannot hold."""
+    while max(raster.shape) > 3 * SIDE:
+        raster = cv2.pyrDown(raster)
+    return raster
 
 
 def glyph(raster: Raster) -> Raster:
     """(32, 32), framed by the ink's moments: unlike a bounding box, they hardly move for a long tail."""
-    while max(raster.shape) > 3 * SIDE:
-        raster = cv2.pyrDown(raster)
+    raster = compact(raster)
     moments = cv2.moments(raster)
     mass = moments["m00"] or 1
     centre_x, centre_y = moments["m10"] / mass, moments["m01"] / mass

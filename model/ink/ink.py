@@ -53,15 +53,9 @@ class Drawing:
         # A hairline, widened afterwards, is several times faster than OpenCV's thick lines.
         return cv2.dilate(cv2.polylines(canvas, lines, False, 255), DISCS[pen])
 
-    def dots(self) -> tuple[Floats, Integers]:
-        """Every point, and the number of the stroke that it belongs to."""
-        return self.points, np.searchsorted(self.starts, np.arange(len(self.points)), side="right") - 1
-
-    def part(self, chosen: Integers, angle: float = 0) -> "Drawing":
-        """Only these dots, in rising order, turned back by the angle."""
-        strokes = np.searchsorted(self.starts, chosen, side="right")
-        lifts = np.flatnonzero((chosen[1:] - chosen[:-1] > 1) | (strokes[1:] != strokes[:-1])) + 1
-        return Drawing(self.points[chosen] @ rotation(angle), [0, *lifts.tolist()])
+    def stroke_numbers(self) -> Integers:
+        """For each point, the stroke that it belongs to."""
+        return np.searchsorted(self.starts, np.arange(len(self.points)), side="right") - 1
 
 
 @dataclass(frozen=True)
@@ -85,7 +79,6 @@ def drawing_from(strokes: list[list[tuple[float, float]]]) -> Drawing | None:
         count += len(stroke)
     if not count:
         return None
-    require(count <= MAX_POINTS, f"A drawing may have at most {MAX_POINTS:,} points.", "too_many_points")
     numbers = np.fromiter(chain.from_iterable(chain.from_iterable(strokes)), np.float64, 2 * count)
     require(np.abs(numbers).max() <= MAX_COORDINATE, "Coordinates must lie within ±1e15.", "invalid_strokes")
     return Drawing(numbers.reshape(-1, 2), starts)

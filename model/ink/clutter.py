@@ -1,0 +1,113 @@
+"""Keeps the writing, and drops specks, stains and whatever lies beside the paper."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from model.arrays import Floats, Mask, Raster
+from model.errors import require
+from model.ink.ink import Bitmap
+
+MAX_BLOTS = 5000
+FAINT, STRONG = (
+    0.25,
+    0.5,
+)  # of the peak: a blot ends where it fades below the first, and must reach the second
+
+
+@dataclass(frozen=True)
+class Blots:
+    """The connected patches of a picture. Each array has a row for each."""
+
+    low: Floats  # x and y of the top left corner
+    high: Floats
+    mass: Floats  # the sum of its squared darkness, so that faint stains weigh little
+    darkest: Floats
+
+    @property
+    def size(self) -> Floats:
+        longer: Floats = (self.high - self.low).max(axis=1)
+        return longer
+
+    def gap_to(self, others: Mask) -> Floats:
+        """From each blot's box to the nearest box of the others."""
+        low, high = self.low[others][:200], self.high[others][:200]
+        apart = np.maximum(self.low[:, None] - high, low - self.high[:, None]).clip(0)
+        nearest: Floats = np.hypot(*apart.T).min(axis=0)
+        return nearest
+
+
+def writing_in(
+    contrast: Raster, peak: float, origin: tuple[int, int], paper: Raster | None = None
+) -> Bitmap | None:
+    """`paper` is the picture without its ink, and is given for photos only."""
+    _, darkness = cv2.threshold(
+        cv2.convertScaleAbs(contrast, alpha=255 / peak), 255 * FAINT, 0, cv2.THRESH_TOZERO
+    )
+    if paper is None and len(cv2.findContours(darkness, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]) == 1:
+        return Bitmap(darkness, origin)
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(darkness)
+    require(count <= MAX_BLOTS, f"The picture has over {MAX_BLOTS:,} separate marks.", "too_many_marks")
+    inked = np.flatnonzero(darkness)
+    owner, values = labels.ravel()[inked] - 1, darkness.ravel()[inked] / 255
+    darkest = np.zeros(count - 1)
+    np.maximum.at(darkest, owner, values)
+    blots = Blots(boxes[1:, :2], boxes[1:, :2] + boxes[1:, 2:4], np.bincount(owner, values**2), darkest)
+    if not (darkest >= STRONG).any():
+        return None
+    plausible = darkest >= STRONG
+    if paper is not None:
+        plausible = on_the_paper(
+            blots, np.bincount(owner, paper.ravel()[inked]) / boxes[1:, 4], darkness.shape
+        )
+    if not plausible.any():
+        return None
+    kept = writing(blots, plausible)
+    darkness.ravel()[inked[~kept[owner]]] = 0
+    (left, top), (right, bottom) = blots.low[kept].min(axis=0).tolist(), blots.high[kept].max(axis=0).tolist()
+    return Bitmap(darkness[top:bottom, left:right], (origin[0] + left, origin[1] + top))
+
+
+def on_the_paper(blots: Blots, backdrop: Floats, shape: tuple[int, ...]) -> Mask:
+    """Which blots of a photo belong with the most prominent one. `backdrop` is the brightness behind each."""
+    frame = np.array(shape[::-1])
+    at_edge = ((blots.low <= 1) | (blots.high >= frame - 1)).any(axis=1)
+    centre = (blots.low + blots.high) / 2
+    central = np.exp(-8 * np.square(centre / frame - 0.5).sum(axis=1))
+    width, height = (blots.high - blots.low).T
+    upright = np.minimum(1, 2 * height / width)
+    # A sheet's edge is long for the little ink that it has.
+    outline = at_edge & (blots.size > 0.7 * frame.min()) & (blots.mass < 2 * blots.size)
+    strong = (blots.darkest >= STRONG) & ~outline
+    main = np.argmax(strong * blots.mass * central * upright * backdrop * np.where(at_edge, 0.2, 1))
+    if blots.size[main] < 0.015 * frame.max():
+        return np.zeros_like(strong)  # nothing but specks
+    alike = (height > 0.5 * height[main]) & (height < 1.8 * height[main]) & (width < 2 * height)
+    alike &= blots.mass > 0.08 * blots.mass[main]
+    level = np.abs(centre[:, 1] - centre[main, 1]) < 0.6 * height[main]
+    same_paper = np.abs(np.log((backdrop + 10) / (backdrop[main] + 10))) < 0.2
+    plausible: Mask = strong & ((same_paper & ~at_edge) | (alike & (level | same_paper)))
+    # A sloping line leaves the main blot's level, and may run into shade or up to the edge.
+    for _ in range(8):
+        plausible |= (
+            strong
+            & alike
+            & (blots.gap_to(plausible & alike | (np.arange(len(alike)) == main)) < height[main])
+        )
+    plausible[main] = True
+    return plausible
+
+
+def writing(blots: Blots, plausible: Mask) -> Mask:
+    """The large blots, and the small ones that are close to them: a bar, a decimal mark, a broken line."""
+    main = np.argmax(plausible * blots.mass)
+    size = min(blots.size[main], 2 * (blots.high - blots.low)[main, 1] + 4)
+    large = plausible & (blots.size >= 0.4 * size) & (blots.mass >= 0.06 * blots.mass[main])
+    # A dot made with the pen has at least the ink of a pen's width of line.
+    pen = blots.mass[main] / (2.5 * blots.size[main])
+    solid = plausible & (blots.mass >= 0.4 * pen**2)
+    kept: Mask = large | (solid & (blots.gap_to(large) < 0.45 * size))
+    for _ in range(3):  # pencil fades in and out, so follow it from piece to piece
+        kept |= (blots.gap_to(kept) < 0.06 * size) & (blots.size > 0.08 * size)
+    return kept

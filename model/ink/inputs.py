@@ -1,0 +1,100 @@
+"""The JSON forms of an input, as the service and users' data files both have them."""
+
+import binascii
+import math
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+import pybase64
+
+from model.arrays import Floats
+from model.errors import RefusalError, require
+from model.ink.ink import MAX_POINTS, Bitmap, Drawing, Ink, drawing_from
+from model.ink.paper import find_ink
+from model.ink.picture import picture_ink, stretched
+
+T = TypeVar("T")
+MAX_PIXELS_SIDE = 2048
+TOO_MANY_PIXELS = f"pixels may have at most {MAX_PIXELS_SIDE} rows and columns; send a picture instead."
+ABSENT = msgspec.Raw(b"null")
+
+
+class Forms(msgspec.Struct):
+    """The values stay unparsed until their size has been checked."""
+
+    strokes: msgspec.Raw = ABSENT
+    image: msgspec.Raw = ABSENT
+    pixels: msgspec.Raw = ABSENT
+
+
+def decode(text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = "invalid_body") -> T:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.ValidationError as error:
+        raise RefusalError(f"{expected} ({error}).", code) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise RefusalError(
+            f"This is not valid JSON, which has no NaN or Infinity ({error}).", "invalid_json"
+        ) from None
+    except RecursionError:
+        raise RefusalError("The JSON is nested too deeply.", "invalid_json") from None
+
+
+def source_in(forms: Forms) -> Ink | bytes | None:
+    """Ink, or the bytes of a picture, whose decoding may take long. None means blank."""
+    given = [name for name in Forms.__struct_fields__ if getattr(forms, name) != ABSENT]
+    require(given, "Send one of strokes, image or pixels.", "no_input")
+    require(len(given) == 1, f"Send only one of {' and '.join(given)}.", "several_inputs")
+    if given == ["strokes"]:
+        return parse_strokes(bytes(forms.strokes))
+    return parse_image(forms.image) if given == ["image"] else parse_pixels(bytes(forms.pixels))
+
+
+def ink_of(source: Ink | bytes | None) -> Ink | None:
+    return picture_ink(source) if isinstance(source, bytes) else source
+
+
+def parse_strokes(text: bytes) -> Drawing | None:
+    require(
+        text.count(b",") < 2 * MAX_POINTS,
+        f"A drawing may have at most {MAX_POINTS:,} points.",
+        "too_many_points",
+    )
+    expected = "strokes must be a list of strokes, each a list of [x, y] points"
+    return drawing_from(decode(text, list[list[tuple[float, float]]], expected, "invalid_strokes"))
+
+
+def parse_image(text: msgspec.Raw) -> bytes:
+    encoded = decode(text, str, "image must be a string of base64", "invalid_base64")
+    if encoded[:5].lower() == "data:":
+        encoded = encoded.partition(",")[2]
+    try:
+        return pybase64.b64decode("".join(encoded.split()), validate=True)
+    except (binascii.Error, ValueError):
+        raise RefusalError("image is not valid base64.", "invalid_base64") from None
+
+
+def parse_pixels(text: bytes) -> Bitmap | None:
+    require(text.count(b",") < MAX_PIXELS_SIDE**2, TOO_MANY_PIXELS, "image_too_large")
+    nested = text[1:].lstrip().startswith(b"[")
+    kind: Any = list[list[float]] if nested else list[float]
+    values = decode(text, kind, "pixels must be a list of numbers, or a list of such rows", "invalid_pixels")
+    require(
+        not nested or len(set(map(len, values))) == 1,
+        "The rows of pixels differ in length.",
+        "invalid_pixels",
+    )
+    return pixels_ink(np.array(values))
+
+
+def pixels_ink(values: Floats) -> Bitmap | None:
+    """From a flat square or from rows, in any range and either polarity."""
+    require(values.size, "pixels is empty.", "invalid_pixels")
+    if values.ndim == 1:
+        side = math.isqrt(values.size)
+        require(side**2 == values.size, f"{values.size} pixels do not make a square.", "invalid_pixels")
+        values = values.reshape(side, side)
+    require(np.abs(values).max() < 1e15, "Pixels must be numbers within ±1e15.", "invalid_pixels")
+    require(max(values.shape) <= MAX_PIXELS_SIDE, TOO_MANY_PIXELS, "image_too_large")
+    return find_ink(stretched(values))

@@ -1,0 +1,123 @@
+"""From the bytes of a picture file to its ink."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from model.arrays import Raster
+from model.errors import RefusalError, require
+from model.ink.ink import Bitmap
+from model.ink.paper import WORKING_SIDE, find_ink
+
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "HEIF")
+SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
+MAX_PIXELS = 64_000_000
+TOO_LARGE = f"A picture may have at most {MAX_PIXELS // 10**6} megapixels."
+ENOUGH_DETAIL = 28  # pixels of ink height; with fewer, a second look at a finer scale pays
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+Image.init()
+# Pillow warns of odd metadata and of large sizes; the first does not matter and the second is refused below.
+warnings.filterwarnings("ignore", module="PIL")
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    try:
+        yield
+    except Image.DecompressionBombError:
+        raise RefusalError(TOO_LARGE, "image_too_large") from None
+    except UnidentifiedImageError:
+        message = "This is not a PNG, JPEG, WebP, GIF, BMP, TIFF or HEIC picture."
+        raise RefusalError(message, "not_a_picture") from None
+    except Exception:  # decoders report damage with errors of many kinds
+        raise RefusalError("The picture is damaged or cut short.", "damaged_picture") from None
+
+
+def open_picture(data: bytes) -> Image.Image:
+    """Reads the header only."""
+    with decoding():
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+    require(image.width * image.height <= MAX_PIXELS, TOO_LARGE, "image_too_large")
+    return image
+
+
+def picture_ink(data: bytes) -> Bitmap | None:
+    """None means blank."""
+    ink, shrunk = ink_at(data, WORKING_SIDE)
+    if shrunk > 1.5 and (ink is None or len(ink.darkness) < ENOUGH_DETAIL):
+        return ink_at(data, 4 * WORKING_SIDE)[0]
+    return ink
+
+
+def ink_at(data: bytes, side: int) -> tuple[Bitmap | None, float]:
+    """The ink, found with the picture shrunk to at most `side` pixels, and by how much it was shrunk."""
+    image = open_picture(data)
+    longest = max(image.size)
+    with decoding():
+        # JPEG can be decoded straight to a half, a quarter or an eighth of its size.
+        image.draft(
+            None, (max(1, image.width * side // (2 * longest)), max(1, image.height * side // (2 * longest)))
+        )
+        ImageOps.exif_transpose(image, in_place=True)
+        pixels = eight_bit(image)
+    # A picture that is long and low is a line of digits, which needs its height.
+    factor = max(int(np.ceil((image.width * image.height) ** 0.5 / side)), -(-max(image.size) // (8 * side)))
+    scale = longest / max(image.size) * factor
+    for plane in planes(pixels):
+        if ink := find_ink(shrunk_by(plane, factor)):
+            return replace(ink, origin=(ink.origin[0] * scale, ink.origin[1] * scale), scale=scale), scale
+    return None, scale
+
+
+def shrunk_by(plane: Raster, factor: int) -> Raster:
+    return np.asarray(Image.fromarray(plane).reduce(factor)) if factor > 1 else plane
+
+
+def eight_bit(image: Image.Image) -> Raster:
+    """Grey, RGB or RGBA."""
+    if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip these at 255
+        return stretched(np.nan_to_num(np.asarray(image)))
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    return np.asarray(image if image.mode == mode else image.convert(mode))
+
+
+def stretched(values: Raster) -> Raster:
+    """Any range of numbers as 0 to 255."""
+    low, high = float(values.min()), float(values.max())
+    unit = np.subtract(values, low, dtype=np.float32 if values.itemsize < 8 else None) / (high - low or 1)
+    return cv2.convertScaleAbs(unit, alpha=255)
+
+
+def planes(pixels: Raster) -> Iterator[Raster]:
+    """Grey views of the picture, the likeliest to show the ink first."""
+    if pixels.ndim == 2:
+        yield pixels
+        return
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    if pixels.shape[2] == 4:
+        alpha = cv2.extractChannel(pixels, 3)
+        least, most, _, _ = cv2.minMaxLoc(alpha)
+        if least < 128 and least < most:
+            yield from transparent_planes(grey, alpha, most)
+            return
+    yield grey
+    # Ink can be just as bright as its paper, and differ only in hue.
+    yield cv2.extractChannel(pixels, 0)
+    yield cv2.extractChannel(pixels, 2)
+
+
+def transparent_planes(grey: Raster, alpha: Raster, most: float) -> Iterator[Raster]:
+    """What is not transparent is the ink, unless it is a card with writing on it."""
+    _, solid = cv2.threshold(alpha, most / 2, 255, cv2.THRESH_BINARY)
+    _, _, width, height = cv2.boundingRect(solid)
+    if cv2.countNonZero(solid) > 0.7 * width * height and np.ptp(card := grey[solid > 0]) > 64:
+        yield np.where(solid, grey, np.uint8(np.median(card)))
+    yield alpha
