@@ -9,7 +9,7 @@ from numpy.random import Generator
 from model.data.hand import write
 from model.data.samples import NO_DIGIT, Sample
 from model.data.skeletons import catmull_rom, styles
-from model.ink.ink import Bitmap, Drawing
+from model.ink.ink import Bitmap, Drawing, Ink
 
 T = TypeVar("T")
 NO_DIGIT_SHARE = 0.22
@@ -64,8 +64,10 @@ def drawn(rng: Generator, with_non_digits: bool) -> Sample:
     return Sample(digit(label, rng), label)
 
 
-def inked(drawing: Drawing, rng: Generator) -> Bitmap:
+def inked(drawing: Ink, rng: Generator) -> Bitmap:
     """The drawing as a picture of it might show it: any pen, uneven pressure, low resolution."""
+    if isinstance(drawing, Bitmap):
+        return drawing
     raster = drawing.raster(pen=pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 12, 14], rng))
     if rng.random() < 0.3:
         pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])

@@ -1,0 +1,51 @@
+"""Sharing the processor's cores."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import TypeVar
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+A = TypeVar("A")
+B = TypeVar("B")
+MAX_PROCESSES = 8
+
+
+def use_one_thread() -> None:
+    """For processes that work side by side: on matrices this small, BLAS threads only fight over the cores."""
+    threadpool_limits(1)
+    cv2.setNumThreads(1)
+
+
+def start_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    use_one_thread()
+
+
+def in_parallel(work: Callable[[A], B], jobs: Iterable[A], worth_it: int = 8) -> Iterator[B]:
+    """`map`, in order. Processes take a moment to start, so fewer than `worth_it` jobs are done right here."""
+    jobs = iter(jobs)
+    first = list(itertools.islice(jobs, worth_it))
+    processes = min(os.cpu_count() or 1, MAX_PROCESSES)
+    if len(first) < worth_it or processes == 1:
+        yield from map(work, itertools.chain(first, jobs))
+        return
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), start_process) as pool:
+        running: deque[Future[B]] = deque()
+        for job in itertools.chain(first, jobs):
+            running.append(pool.submit(work, job))
+            if len(running) > 2 * processes:  # jobs are drawn only as they are needed
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+
+
+def chunks(items: Iterable[A], size: int) -> Iterator[list[A]]:
+    items = iter(items)
+    while chunk := list(itertools.islice(items, size)):
+        yield chunk

@@ -1,0 +1,81 @@
+"""Folders of pictures: with a labels.csv, with a folder for each digit, or without labels."""
+
+import csv
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from model.data.samples import LABEL_COLUMNS, NO_DIGIT_NAMES, SEPARATORS, Record
+from model.data.text import lines_of
+from model.errors import RefusalError, require
+from model.ink.ink import Bitmap
+from model.ink.picture import SUFFIXES, picture_ink
+
+MAX_FILE = 600_000_000  # 64 megapixels of uncompressed 16-bit colour fit
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """At any depth. Hidden files are left out: macOS leaves a ._name.png beside each picture."""
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
+    return sorted(
+        (path for path in found if not any(part.startswith(".") for part in path.parts[len(folder.parts) :])),
+        key=str,
+    )
+
+
+def file_ink(path: Path) -> Bitmap | None:
+    try:
+        require(path.stat().st_size <= MAX_FILE, "The file is too large to be a picture.", "image_too_large")
+        return picture_ink(path.read_bytes())
+    except OSError as error:
+        raise RefusalError(f"{error.strerror}.", "unreadable_file") from None
+
+
+def folder_records(folder: Path) -> Iterator[Record]:
+    lists = [path for path in folder.iterdir() if path.name.lower() == "labels.csv"]
+    if lists:
+        yield from listed_records(lists[0])
+        return
+    for path in pictures_in(folder):
+        names = [part.lower() for part in reversed(path.parts[len(folder.parts) : -1])] + [
+            folder.name.lower()
+        ]
+        label = next(
+            (name for name in names if (name.isdecimal() and len(name) == 1) or name in NO_DIGIT_NAMES), None
+        )
+        yield Record(str(path), label, partial(file_ink, path))
+
+
+def listed_records(path: Path) -> Iterator[Record]:
+    """The file column is the one that names a picture, so its header may be anything, or missing."""
+    above: list[str] = []
+    columns = None
+    for where, line in lines_of(path):
+        if columns is None:
+            separator = max(SEPARATORS[::-1], key=lambda each: len(cells_of(where, line, each)))
+        cells = cells_of(where, line, separator)
+        columns = columns or columns_of(where, cells, above)
+        if columns is None:
+            above = [cell.lower() for cell in cells]
+            continue
+        name, label = ((cells + [""] * max(columns))[column] for column in columns)
+        yield Record(f"{where} ({name})", label, partial(file_ink, path.parent / name.replace("\\", "/")))
+    require(columns, f"{path} has no row that names a picture and its label.")
+
+
+def cells_of(where: str, line: str, separator: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error as error:
+        raise RefusalError(f"{where}: {error}.") from None
+
+
+def columns_of(where: str, cells: list[str], header: list[str]) -> tuple[int, int] | None:
+    """The columns of the file and the label, or None for a title or header."""
+    files = [index for index, cell in enumerate(cells) if Path(cell).suffix.lower() in SUFFIXES]
+    if not files:
+        return None
+    named = [header.index(name) for name in LABEL_COLUMNS if name in header]
+    others = [index for index, cell in enumerate(cells) if cell and index != files[0]]
+    require(named or len(others) == 1, f"{where}: Add a header that calls one column label.")
+    return files[0], (named or others)[0]

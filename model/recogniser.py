@@ -1,0 +1,70 @@
+"""From ink to an answer."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+import msgspec
+
+from model.arrays import Floats
+from model.cores import chunks
+from model.errors import RefusalError, attempt
+from model.ink.features import FEATURES, as_drawing
+from model.ink.ink import Ink
+from model.weights import Model
+
+T = TypeVar("T")
+MIN_CONFIDENCE = 0.6
+AT_ONCE = 64
+
+
+class Answer(msgspec.Struct):
+    """`outputs` is the network's output vector for 0 to 9. `digit` is null where `reason` says why."""
+
+    digit: int | None
+    confidence: float
+    outputs: list[float]
+    reason: Literal["blank", "not_a_digit", "uncertain"] | None
+    model: str
+
+
+class Recogniser:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.identity = model.identity()
+        self.features = FEATURES[model.features].of
+
+    def outputs(self, inks: Sequence[Ink]) -> Floats:
+        """(inks, 10 or 11). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""
+        return self.model.network.predict(self.features(inks)).clip(0, 1)
+
+    def answers(self, inks: Sequence[Ink | None], min_confidence: float = MIN_CONFIDENCE) -> list[Answer]:
+        written = [ink for ink in inks if ink]
+        rows = iter(self.outputs(written).tolist() if written else [])
+        return [self.answer(next(rows), min_confidence) if ink else self.declined("blank") for ink in inks]
+
+    def answer_each(
+        self, items: Iterable[T], ink_of: Callable[[T], Ink | None], min_confidence: float = MIN_CONFIDENCE
+    ) -> Iterator[Answer | RefusalError]:
+        """Answers in order; an item that is refused gets its error, and does not stop the rest."""
+        for chunk in chunks(items, AT_ONCE):
+            inks = [attempt(lambda item: self.accepted(ink_of(item)), item) for item in chunk]
+            good = [ink for ink in inks if not isinstance(ink, RefusalError)]
+            answers = iter(self.answers(good, min_confidence))
+            yield from (ink if isinstance(ink, RefusalError) else next(answers) for ink in inks)
+
+    def accepted(self, ink: Ink | None) -> Ink | None:
+        return as_drawing(ink) if ink and self.model.features == "trajectory" else ink
+
+    def answer(self, outputs: list[float], min_confidence: float) -> Answer:
+        digits = outputs[:10]
+        confidence = max(digits)
+        # Sigmoid outputs can be high for two digits at once, which is near no one-hot vector either.
+        torn = sorted(digits)[-2] > max(0.5, 1 - min_confidence)
+        if sum(outputs[10:]) > confidence:
+            return Answer(None, confidence, digits, "not_a_digit", self.identity)
+        if confidence < min_confidence or torn:
+            return Answer(None, confidence, digits, "uncertain", self.identity)
+        return Answer(digits.index(confidence), confidence, digits, None, self.identity)
+
+    def declined(self, reason: Literal["blank", "not_a_digit"]) -> Answer:
+        return Answer(None, 0.0, [0.0] * 10, reason, self.identity)

@@ -1,0 +1,135 @@
+"""Making models: from a recipe, from a model and labelled samples, or from a model and unlabelled ones."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from model.arrays import Floats
+from model.data.digits import digit_samples
+from model.data.examples import examples, one_hot, samples_of
+from model.data.samples import NO_DIGIT, Sample
+from model.errors import require
+from model.evaluation import evaluate
+from model.ink.features import FEATURES
+from model.ink.ink import Ink
+from model.network.architecture import Architecture
+from model.network.learning import Learning
+from model.network.network import Network
+from model.network.recurrent import build
+from model.network.rules import Adam
+from model.network.training import epoch_count, train
+from model.recipe import Recipe
+from model.recogniser import Recogniser
+from model.terminal import progress
+from model.weights import Model
+
+SHIPPED_RECIPE = Recipe(
+    Architecture(hidden=(512, 256), activation="relu", output="softmax"),
+    Learning(Adam(), rate=0.003, batch=256, epochs=8, schedule="cosine"),
+    data=("digits", "synthetic"),
+    features="directions",
+    synthetic=400_000,
+    distorted=70_000,
+    label_smoothing=0.01,
+)
+RECURRENT_RECIPE = Recipe(
+    Architecture(network="elman", hidden=(128,), activation="tanh", output="softmax"),
+    Learning(Adam(), rate=0.003, batch=32, epochs=15, schedule="cosine"),
+    data=("synthetic",),
+    features="trajectory",
+    synthetic=40_000,
+    distorted=20_000,
+)
+# Gentle enough to move a trained net only a little.
+TUNING_RECIPE = Recipe(
+    learning=Learning(Adam(), rate=0.0004, batch=128, epochs=4, schedule="cosine"), data=(), distorted=6000
+)
+REHEARSED = 12_000
+ADAPTING_ROUNDS = 4
+
+
+def fit(
+    network: Network, learning: Learning, inputs: Floats, targets: Floats, rng: np.random.Generator
+) -> None:
+    epochs = progress(
+        train(network, learning, inputs, targets, rng), "Training", epoch_count(learning, len(inputs))
+    )
+    for loss in epochs:
+        epochs.set_postfix(loss=f"{loss:.4f}", refresh=False)
+
+
+def recipe_examples(recipe: Recipe, seed: int) -> tuple[Floats, Floats]:
+    sources = [list(samples_of(source)) for source in recipe.data if source != "synthetic"]
+    synthetic = recipe.synthetic if "synthetic" in recipe.data else 0
+    return examples(recipe.features, sources, synthetic, recipe.distorted, seed)
+
+
+def from_scratch(recipe: Recipe, seed: int) -> Model:
+    inputs, labels = recipe_examples(recipe, seed)
+    outputs = 11 if NO_DIGIT in labels else 10
+    network = build(replace(recipe.architecture, inputs=FEATURES[recipe.features].shape[-1], outputs=outputs))
+    rng = np.random.default_rng(seed)
+    network.randomise(rng, recipe.learning.spread)
+    fit(network, recipe.learning, inputs, one_hot(labels, outputs, recipe.label_smoothing), rng)
+    return scored(Model(network, recipe.features), recipe=recipe.settings(), seed=seed)
+
+
+class Tuning:
+    """Trains a copy of a model on new samples. Beside them it rehearses its old answers, so it does not forget."""
+
+    def __init__(self, old: Model, seed: int) -> None:
+        self.model = Model(build(old.network.architecture, old.network.weights.copy()), old.features)
+        self.rng = np.random.default_rng(seed)
+        digits = [] if old.features == "trajectory" else [digit_samples(held_out=False)]
+        self.rehearsed, _ = examples(old.features, digits, REHEARSED, 0, seed + 1)
+        self.old_answers = old.network.predict(self.rehearsed).clip(0, 1)
+
+    def learn(self, recipe: Recipe, inputs: Floats, labels: Floats) -> None:
+        targets = one_hot(labels, self.old_answers.shape[1], recipe.label_smoothing)
+        all_inputs, all_targets = (
+            np.concatenate([inputs, self.rehearsed]),
+            np.concatenate([targets, self.old_answers]),
+        )
+        fit(self.model.network, recipe.learning, all_inputs, all_targets, self.rng)
+
+
+def fine_tuned(old: Model, recipe: Recipe, seed: int) -> Model:
+    inputs, labels = recipe_examples(recipe, seed)
+    tuning = Tuning(old, seed)
+    tuning.learn(recipe, inputs, labels)
+    return scored(tuning.model, recipe=recipe.settings(), seed=seed, started_from=old.identity())
+
+
+def adapted(old: Model, inks: list[Ink], seed: int) -> Model:
+    """Self-organised backpropagation: each target is the one-hot vector nearest to the net's own output.
+
+    The net learns that target on distorted copies too, which spreads what it is sure of to what it is not.
+    """
+    tuning = Tuning(old, seed)
+    for number in range(ADAPTING_ROUNDS):
+        answers = Recogniser(tuning.model).answers(inks)
+        determined = [
+            Sample(ink, answer.digit)
+            for ink, answer in zip(inks, answers, strict=True)
+            if answer.digit is not None
+        ]
+        require(determined, "The model is sure of none of these samples, so it has nothing to learn from.")
+        copies = min(20 * len(determined), TUNING_RECIPE.distorted)
+        tuning.learn(TUNING_RECIPE, *examples(old.features, [determined], 0, copies, seed + number))
+    return scored(
+        tuning.model, adapted_to=len(inks), determined=len(determined), seed=seed, started_from=old.identity()
+    )
+
+
+def held_out_sources(model: Model) -> list[str]:
+    return ["synthetic"] if model.features == "trajectory" else ["digits", "synthetic"]
+
+
+def scored(model: Model, **origin: Any) -> Model:
+    recogniser = Recogniser(model)
+    scores = {
+        source: evaluate(recogniser, samples_of(source, held_out=True)).accuracy
+        for source in held_out_sources(model)
+    }
+    return replace(model, training={**origin, "held_out_accuracy": scores})
