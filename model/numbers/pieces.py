@@ -1,0 +1,65 @@
+"""Takes a line apart into pieces, small enough that none spans two digits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Floats, Integers
+
+# Lengths are in digit heights.
+WIDE = 0.7  # a mark narrower than this is one digit at most
+SLICE = 0.1
+
+
+@dataclass(frozen=True)
+class Piece:
+    dots: Integers
+    mark: int
+    low: Floats  # x and y of its box's top left corner
+    high: Floats
+
+
+def piece(place: Floats, dots: Integers, mark: int) -> Piece:
+    return Piece(dots, mark, place[dots].min(axis=0), place[dots].max(axis=0))
+
+
+def left_to_right(pieces: list[Piece]) -> list[Piece]:
+    return sorted(pieces, key=lambda each: each.low[0] + each.high[0])
+
+
+def sliced(whole: list[Piece], place: Floats, slant: float) -> list[Piece]:
+    """The wide pieces cut into strips that lean by `slant`; digits that touch part between two of them."""
+    across = place[:, 0] + slant * (place[:, 1] - 0.5)
+    pieces = []
+    for each in whole:
+        strips = ((across[each.dots] - across[each.dots].min()) / SLICE).astype(int)
+        if each.high[0] - each.low[0] < WIDE:
+            strips[:] = 0
+        pieces += [piece(place, each.dots[strips == strip], each.mark) for strip in np.unique(strips)]
+    return sorted(pieces, key=lambda each: across[each.dots].min() + across[each.dots].max())
+
+
+def is_punctuation(candidate: Piece, others: list[Piece], place: Floats) -> bool:
+    """A decimal mark or a minus sign: small, below the top, and standing clear of the digits."""
+    width, height = candidate.high - candidate.low
+    tall = [each for each in others if each.high[1] - each.low[1] > 0.5]
+    if height > 0.45 or not tall:
+        return False
+    centre = (candidate.low + candidate.high) / 2
+    neighbour = min(tall, key=lambda each: abs((each.low[0] + each.high[0]) / 2 - centre[0]))
+    depth = (centre[1] - neighbour.low[1]) / (neighbour.high[1] - neighbour.low[1])
+    own = place[candidate.dots[:: len(candidate.dots) // 16 + 1]]
+    gap = min(
+        np.hypot(*(place[each.dots, None] - own).T).min()
+        for each in tall
+        if is_near(each, candidate, neighbour)
+    )
+    inside = any(each.low[0] + 0.1 < centre[0] < each.high[0] - 0.1 for each in tall)
+    dash = width > 2 * height and width > 0.15
+    return bool(depth > (0.3 if dash else 0.4) and gap > 0.07 and not inside)
+
+
+def is_near(each: Piece, candidate: Piece, neighbour: Piece) -> bool:
+    return each is neighbour or bool(
+        each.low[0] < candidate.high[0] + 0.1 and each.high[0] > candidate.low[0] - 0.1
+    )
