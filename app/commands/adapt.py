@@ -1,0 +1,30 @@
+"""`inkdigit adapt`."""
+
+import argparse
+
+from model import weights
+from model.data.examples import samples_of
+from model.errors import require
+from model.files import check_writable
+from model.train import add_common_arguments, finish
+from model.training import adapted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Labels in the data are never read."
+    add_common_arguments(parser)
+    parser.add_argument(
+        "--model", type=weights.path_of, default="shipped", metavar="FILE", help="default: shipped"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    require(arguments.data, "adapt needs --data: the handwriting to fit.")
+    check_writable(arguments.out)
+    old = weights.load(arguments.model)
+    inks = [sample.ink for source in arguments.data for sample in samples_of(source, labelled=False)]
+    model = adapted(old, inks, arguments.seed)
+    print(
+        f"Learned from {model.training['determined']:,} of {len(inks):,} samples; the rest were undetermined."
+    )
+    finish(model, arguments.out)

@@ -1,0 +1,36 @@
+"""Puts the service together."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from app.api import add_api
+from app.metrics import Measured
+from app.openapi import SCHEMAS
+from app.pages import add_pages
+from app.refusals import add_refusals
+from app.settings import Settings
+from model.recogniser import Recogniser
+from model.weights import load
+
+
+class Service(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        return super().openapi() | {"components": {"schemas": SCHEMAS}}
+
+
+def create_app(settings: Settings) -> FastAPI:
+    app = Service(title="inkdigit", summary="Reads handwritten digits.", redoc_url=None)
+    add_api(app, Recogniser(load(settings.model_path)), settings.min_confidence)
+    add_refusals(app)
+    add_pages(app, lab=bool(settings.lab))
+    if settings.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.origins,
+            allow_methods=["GET", "POST"],
+            expose_headers=["Retry-After"],
+        )
+    app.add_middleware(Measured)
+    return app

@@ -1,0 +1,42 @@
+import subprocess
+import sys
+
+import pytest
+from fastapi.testclient import TestClient
+
+from app.service import create_app
+from app.settings import Settings
+from model.recogniser import Recogniser
+from model.weights import load
+from tests.serving import ROOT, serving
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running.url
+
+
+@pytest.fixture(scope="session")
+def client():
+    with TestClient(create_app(Settings())) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def recogniser():
+    return Recogniser(load())
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs a command. Returns its output, or its messages where it is expected to fail."""
+
+    def run(*words, fails=False):
+        command = [sys.executable, "-m", "app", *map(str, words)]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert bool(done.returncode) == fails, done.stderr
+        return done.stderr if fails else done.stdout
+
+    return run
