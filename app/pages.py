@@ -9,6 +9,8 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from app.lab import CHOICES, lab_routes
+
 # Browsers ask before reusing a file, so that an upgrade never mixes old and new modules.
 FILE_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 PAGE_HEADERS = FILE_HEADERS | {
@@ -42,6 +44,8 @@ def add_pages(app: FastAPI, lab: bool) -> None:
 
     @router.api_route("/lab", methods=["GET", "HEAD"])
     def training_page() -> Response:
-        return page("lab_off.html", 404)
+        return page("lab.html", 200, **CHOICES) if lab else page("lab_off.html", 404)
 
+    if lab:
+        router.include_router(lab_routes())
     app.include_router(router)

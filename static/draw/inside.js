@@ -36,19 +36,19 @@ const FEATURES = {
 
 function layerFigure(activations, index) {
   const count = activations.length;
-  const width = Math.min(count, Math.max(64, Math.ceil(Math.sqrt(count * 4))));
+  const width = Math.min(count, Math.max(32, Math.ceil(Math.sqrt(count * 2))));
   const rows = Array.from({ length: Math.ceil(count / width) }, (_, row) =>
     Array.from({ length: width }, (_, column) => activations[row * width + column] ?? 0),
   );
   const [full, active] = [largest(activations), activations.filter(Boolean).length];
-  const caption = `Layer ${index + 1}: ${active} of ${count} neurons active, up to ${full.toFixed(2)}`;
+  const caption = `${active} of ${count} active, up to ${full.toFixed(2)}`;
   const result = figure(heatmap(rows, full), `Activations of layer ${index + 1}`, caption);
   result.firstChild.style.maxWidth = `${width * 2}rem`; // or a layer of three neurons would fill the screen
   return result;
 }
 
 function outputEntry(output, index) {
-  const value = html("dd", {}, output.toFixed(4));
+  const value = html("dd", {}, output.toFixed(3));
   value.style.setProperty("--output", output);
   return [html("dt", {}, index < 10 ? index : "no digit"), value];
 }

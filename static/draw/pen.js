@@ -14,7 +14,8 @@ export function followPen(canvas, { onMove, onLift, onTap }) {
   }
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (pen || event.button !== 0) return;
+    // A second finger is ignored, but a stylus takes over from the hand that rests on the screen.
+    if (event.button !== 0 || (pen && event.pointerType !== "pen")) return;
     // Capture brings us the release even when it happens outside the canvas.
     canvas.setPointerCapture(event.pointerId);
     pen = { down: event, stroke: [pointOf(event)], moved: false };

@@ -1,0 +1,81 @@
+// The training page: joins its parts.
+
+import { $, html } from "../dom.js";
+import { post } from "../server.js";
+import { eventsIn } from "./events.js";
+import { record, setRuns, showRuns, summary } from "./runs.js";
+import { fillForm, onEdit, presetButtons, publishSettings, settings, showDefaults } from "./settings.js";
+
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+let current = new AbortController();
+
+const pause = () => new Promise((resume) => setTimeout(resume, 20));
+
+function showStatus(text, running = false) {
+  $("#status").textContent = text;
+  $("#stop").ariaDisabled = !running;
+}
+
+async function follow(response, signal) {
+  let shownUpTo = 0;
+  for await (const event of eventsIn(response)) {
+    // A small run is over in a blink, so it is shown at a pace that the eye can follow.
+    if (event.end || event.number > shownUpTo) {
+      showRuns();
+      shownUpTo = Math.min(event.number * 1.05, event.number + 40);
+      if (!lessMotion.matches && !document.hidden) await pause();
+    }
+    signal.throwIfAborted();
+    if (event.end) return event.end;
+    record(event);
+  }
+  throw new Error("The connection to the server was lost.");
+}
+
+/** Shows what the settings stand for, and trains if asked. Dropping a request ends its run on the server. */
+async function apply({ train }) {
+  current.abort();
+  current = new AbortController();
+  const { signal } = current;
+  const chosen = settings();
+  publishSettings();
+  $("#problem").hidden = true;
+  showStatus(train ? "Training…" : "", train);
+  let plan = [];
+  try {
+    plan = await (await post("lab/plan", chosen, signal)).json();
+    setRuns(plan);
+    showDefaults(plan);
+    if (!train) return;
+    showStatus(await follow(await post("lab/run", chosen, signal), signal));
+    $("#status").append(html("span", { class: "unseen" }, ` ${summary()}`));
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!plan.length) setRuns([]);
+    showStatus("");
+    $("#problem").hidden = false;
+    $("#problem").textContent = error.message;
+  }
+}
+
+function stop() {
+  if ($("#stop").ariaDisabled === "true") return;
+  current.abort();
+  showRuns();
+  showStatus("Stopped.");
+}
+
+$("#settings").onsubmit = (event) => {
+  event.preventDefault();
+  apply({ train: true });
+};
+for (const button of presetButtons) {
+  button.onclick = () => {
+    fillForm({ preset: button.value });
+    apply({ train: true });
+  };
+}
+$("#stop").onclick = window.onpagehide = stop;
+onEdit(() => apply({ train: false }));
+
+apply({ train: false });
