@@ -1,0 +1,66 @@
+"""Pen movement to updated bars, in Chromium."""
+
+import math
+import shutil
+import statistics
+import sys
+import time
+
+from playwright.sync_api import Page, sync_playwright
+
+JOB = "pen movement to updated bars, 95th percentile"
+
+# A movement's clock starts when the browser receives it. It stops once the frame is rendered
+# that shows the first answer to include that movement.
+STOPWATCH = """() => {
+  const moves = [], latencies = (window.latencies = []), send = window.fetch;
+  let answered = 0, shown = 0;
+  addEventListener("pointermove", (event) => event.buttons && moves.push(event.timeStamp), true);
+  window.fetch = async (...request) => {
+    const covered = moves.length;
+    const response = await send(...request);
+    answered = Math.max(answered, covered);
+    return response;
+  };
+  new MutationObserver(() => {
+    const fresh = moves.slice(shown, (shown = answered));
+    const afterFrame = new MessageChannel();
+    afterFrame.port1.onmessage = () => latencies.push(...fresh.map((start) => performance.now() - start));
+    requestAnimationFrame(() => afterFrame.port2.postMessage(0));
+  }).observe(document.querySelector("#verdict"), { childList: true });
+}"""
+
+
+def write_loops(page: Page, count: int) -> None:
+    """A row of ovals, at 60 movements a second."""
+    for index in range(count):
+        for step in range(41):
+            turn = step * math.tau / 40
+            page.mouse.move(160 + 150 * index - 50 * math.sin(turn), 300 - 100 * math.cos(turn))
+            if step == 0:
+                page.mouse.down()
+            time.sleep(1 / 60 - time.monotonic() % (1 / 60))
+        page.mouse.up()
+
+
+def measure(url: str) -> list[tuple[str, str, str, str]]:
+    rows = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for digits, rounds, what in [(1, 12, "one digit"), (4, 3, "up to four digits")]:
+            page = browser.new_page(viewport={"width": 1100, "height": 800})
+            page.goto(url)
+            page.evaluate(STOPWATCH)
+            for _ in range(rounds):
+                write_loops(page, digits)
+                page.wait_for_timeout(200)  # for the last answer, which clearing would drop
+                page.keyboard.press("Delete")
+            slow = statistics.quantiles(page.evaluate("latencies"), n=20)[-1]
+            rows.append((f"{JOB}, {what}", f"{slow:.1f} ms", "", ""))
+            page.close()
+    return rows
+
+
+if __name__ == "__main__":
+    for job, ours, *_ in measure(sys.argv[1]):
+        print(f"{job}: {ours}")
