@@ -44,7 +44,7 @@ def test_undo_redo_and_clear(page):
 
 
 def test_the_examples_read_as_their_names_say(page):
-    for name, text in [("a 3", "3"), ("a 7", "7"), ("2048", "2048"), ("a star", "?")]:
+    for name, text in [("a 3", "3"), ("a 7", "7"), ("2048", "2048"), ("a letter", "?")]:
         page.get_by_role("button", name=f"Example: {name}").press("Enter")
         expect(page.locator("#digits")).to_have_text(text)
     expect(page.locator("#verdict")).to_have_text("This does not look like a digit.")
@@ -151,6 +151,36 @@ def test_the_inside_is_asked_for_only_while_open_and_shows_the_real_values(page)
         "c => [...c.getContext('2d').getImageData(0, 0, 32, 32).data]"
     )
     assert colours[3::4] == pytest.approx([255 * value for row in inside["glyph"] for value in row], abs=1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "about"),
+    [
+        ("pixels", [[0.5] * 8] * 8, "8×8"),
+        ("trajectory", [[0, step / 8, 0, 1, 0, 0] for step in range(16)], "path"),
+    ],
+)
+def test_the_inside_of_other_models_leaves_out_what_they_lack(page, kind, values, about):
+    def as_another_model(route):
+        reading = route.fetch().json()
+        inside = reading["digits"][0]["inside"]
+        inside.update(features={"kind": kind, "values": values}, layers=inside["layers"][-1:], evidence=None)
+        route.fulfill(json=reading)
+
+    page.get_by_role("button", name="Example: a 3").click()
+    page.route("**/read?inside=true", as_another_model)
+    page.get_by_text("Inside the network").click()
+    expect(page.locator("#about-features")).to_contain_text(about)
+    expect(page.locator("#stages h2:visible")).to_have_text(["Glyph", "Features", "Outputs"])
+
+
+def test_copying_works_where_plain_http_hides_the_clipboard(page):
+    page.context.grant_permissions(["clipboard-read"])
+    page.evaluate("window.clipboard = navigator.clipboard; delete Navigator.prototype.clipboard")
+    draw(page, seven())
+    page.get_by_role("button", name="Copy as curl").click()
+    expect(page.locator("#copied")).to_have_text("Copied.")
+    assert page.evaluate("clipboard.readText()").startswith("curl ")
 
 
 def copied_command(page):
