@@ -21,7 +21,7 @@ from model.tasks import TASKS, TOLERANCE
 class Epoch(NamedTuple):
     number: int  # from 1
     loss: float  # the method's own, on the training samples
-    error: float  # ½Σ(t − x)² of a test sample, on average, whatever the method's loss
+    error: float  # ½Σ(t − x)² of an average test sample, with x held to [0, 1]: the same for every method
     accuracy: float  # on the test samples
     solved: bool  # only a puzzle can be; it ends the run
 
@@ -54,10 +54,9 @@ def learn(task: str, recipe: Recipe, seed: int) -> Iterator[Epoch]:
     network.randomise(for_weights, recipe.learning.spread)
     for number, loss in enumerate(train(network, recipe.learning, *training, for_order), 1):
         outputs = network.predict(test.inputs)
-        misses = test.targets - outputs
-        error = 0.5 * float(np.square(misses).sum()) / len(misses)
+        error = 0.5 * float(np.square(test.targets - outputs.clip(0, 1)).sum()) / len(outputs)
         accuracy = float(np.mean(classes(outputs) == classes(test.targets)))
-        solved = TASKS[task].is_puzzle and bool(np.abs(misses).max() < TOLERANCE)
+        solved = TASKS[task].is_puzzle and bool(np.abs(test.targets - outputs).max() < TOLERANCE)
         yield Epoch(number, loss, error, accuracy, solved)
         if solved:
             return

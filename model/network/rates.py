@@ -36,5 +36,5 @@ def neuron_factors(network: Network, choice: str) -> list[Floats]:
         factors = np.array(choice.split(","), float)
     except ValueError:
         raise RefusalError(message) from None
-    require(len(factors) == sum(sizes) and (factors >= 0).all(), message)
+    require(len(factors) == sum(sizes) and (factors >= 0).all() and np.isfinite(factors).all(), message)
     return np.split(factors, np.cumsum(sizes)[:-1])

@@ -37,6 +37,5 @@ def check_settings(part: Any) -> None:
         allowed = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
         for number in value if isinstance(value, tuple) else [value]:
             if isinstance(number, int | float):
-                require(
-                    least <= number <= most and number < math.inf, f"{flag(each.name)} must be {allowed}."
-                )
+                require(abs(number) < math.inf, f"{flag(each.name)} must be finite.")
+                require(least <= number <= most, f"{flag(each.name)} must be {allowed}.")
