@@ -1,0 +1,64 @@
+"""docs/methods.md against the code."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from model.methods import METHODS
+from model.network.architecture import Architecture
+from model.network.learner import Learner
+from model.network.learning import Learning
+from model.network.recurrent import build
+from model.network.settings import flag, setting_fields
+from model.options import GROUPS
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
+
+
+def worked_step():
+    """The numbers in the last column of the section's table, by the symbol in its first."""
+    section = MANUAL.split("## One step by hand")[1].split("\n## ")[0].replace("−", "-")
+    rows = re.findall(r"^\| `(.+?)` \|.*\| ([-\d., ]+) \|$", section, re.MULTILINE)
+    return {symbol: [float(number) for number in numbers.split(",")] for symbol, numbers in rows}
+
+
+def test_the_worked_step():
+    page = worked_step()
+    inputs, target = np.array([page.pop("x₁ x₂")]), np.array([page.pop("t")])
+    network = build(Architecture(2, 1, hidden=(2,), thresholds=False), np.array(page.pop("w")))
+    learner = Learner(network, Learning(loss="squared", rate=page.pop("η")[0]))
+
+    trace = network.forward(inputs)
+    errors = learner.loss.errors(trace.outputs[2], target)
+    signals = network.backward(trace, errors, learner.signalling)
+    found = {
+        "a₃ a₄": trace.sums[1],
+        "x₃ x₄": trace.outputs[1],
+        "a₅": trace.sums[2],
+        "x₅": trace.outputs[2],
+        "E": learner.loss.total(trace.outputs[2], target),
+        "e₅": errors,
+        "f₅": signals[2],
+        "e₃ e₄": network.errors_at(1, signals),
+        "f₃ f₄": signals[1],
+        "S": learner.slope(inputs, target)[0].copy(),
+    }
+    learner.step(inputs, target)
+    found |= {"new w": network.weights, "new E": learner.loss.total(network.predict(inputs), target)}
+
+    assert page.keys() == found.keys()
+    for symbol, numbers in page.items():
+        assert np.ravel(found[symbol]) == pytest.approx(numbers, abs=0.00005), symbol
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_each_method_is_described_as_in_the_code(name):
+    method = METHODS[name]
+    assert f"| `{name}` | {method.formula} | {method.purpose} |" in MANUAL.replace("\\|", "|")
+
+
+def test_every_setting_of_networks_and_learning_is_listed():
+    fields = setting_fields(*GROUPS["network"], *GROUPS["learning"], *GROUPS["update rule"])
+    assert [each.name for each in fields if f"`{flag(each.name)}`" not in MANUAL] == []
