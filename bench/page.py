@@ -13,33 +13,37 @@ JOB = "pen movement to updated bars, 95th percentile"
 # A movement's clock starts when the browser receives it. It stops once the frame is rendered
 # that shows the first answer to include that movement.
 STOPWATCH = """() => {
-  const moves = [], latencies = (window.latencies = []), send = window.fetch;
-  let answered = 0, shown = 0;
-  addEventListener("pointermove", (event) => event.buttons && moves.push(event.timeStamp), true);
-  window.fetch = async (...request) => {
-    const covered = moves.length;
-    const response = await send(...request);
-    answered = Math.max(answered, covered);
+  const latencies = (window.latencies = []), send = window.fetch;
+  let points = [], answered = 0, shown = 0; // each point's time, or null where a stroke starts
+  addEventListener("keydown", () => ([points, answered, shown] = [[], 0, 0]), true);
+  addEventListener("pointerdown", () => points.push(null), true);
+  addEventListener("pointerrawupdate", (event) => {
+    if (event.buttons && event.button < 0) points.push(...event.getCoalescedEvents().map((e) => e.timeStamp));
+  }, true);
+  window.fetch = async (url, request) => {
+    const response = await send(url, request);
+    answered = Math.max(answered, JSON.parse(request.body).strokes.flat().length);
     return response;
   };
   new MutationObserver(() => {
-    const fresh = moves.slice(shown, (shown = answered));
-    const afterFrame = new MessageChannel();
-    afterFrame.port1.onmessage = () => latencies.push(...fresh.map((start) => performance.now() - start));
+    const starts = points.slice(shown, answered).filter(Boolean), afterFrame = new MessageChannel();
+    shown = answered;
+    afterFrame.port1.onmessage = () => latencies.push(...starts.map((start) => performance.now() - start));
     requestAnimationFrame(() => afterFrame.port2.postMessage(0));
   }).observe(document.querySelector("#verdict"), { childList: true });
+  window.unmatched = () => points.length - answered;
 }"""
 
 
 def write_loops(page: Page, count: int) -> None:
-    """A row of ovals, at 60 movements a second."""
+    """A row of ovals, at 50 movements a second, so that they meet the frames in every phase."""
     for index in range(count):
         for step in range(41):
             turn = step * math.tau / 40
             page.mouse.move(160 + 150 * index - 50 * math.sin(turn), 300 - 100 * math.cos(turn))
             if step == 0:
                 page.mouse.down()
-            time.sleep(1 / 60 - time.monotonic() % (1 / 60))
+            time.sleep(1 / 50 - time.monotonic() % (1 / 50))
         page.mouse.up()
 
 
@@ -53,7 +57,9 @@ def measure(url: str) -> list[tuple[str, str, str, str]]:
             page.evaluate(STOPWATCH)
             for _ in range(rounds):
                 write_loops(page, digits)
-                page.wait_for_timeout(200)  # for the last answer, which clearing would drop
+                page.wait_for_timeout(500)  # for the last answer, which clearing would drop
+                if page.evaluate("unmatched()"):
+                    raise RuntimeError("The movements and the points that were answered do not pair up.")
                 page.keyboard.press("Delete")
             slow = statistics.quantiles(page.evaluate("latencies"), n=20)[-1]
             rows.append((f"{JOB}, {what}", f"{slow:.1f} ms", "", ""))

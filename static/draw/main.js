@@ -70,8 +70,8 @@ function onProblem(message) {
 followPen($("#pad"), {
   onMove(stroke) {
     const input = withStroke(stroke);
+    reader.askWhileDrawing(input); // first, so that the server works while we paint
     showOnPad(input);
-    reader.askWhileDrawing(input);
   },
   onLift: (stroke) => change(withStroke(stroke)),
   onTap(point) {

@@ -21,13 +21,28 @@ export function followPen(canvas, { onMove, onLift, onTap }) {
     pen = { down: event, stroke: [pointOf(event)], moved: false };
   });
 
+  function report(stroke, { clientX, clientY }) {
+    pen.moved ||= Math.hypot(clientX - pen.down.clientX, clientY - pen.down.clientY) > TAP_REACH;
+    const tip = String(stroke.at(-1));
+    if (!pen.moved || tip === pen.reportedTip) return;
+    pen.reportedTip = tip;
+    onMove(stroke);
+  }
+
   canvas.addEventListener("pointermove", (event) => {
     if (event.pointerId !== pen?.down.pointerId) return;
     // Browsers send one event a frame; a fast curve needs the places in between.
     const between = event.getCoalescedEvents?.() ?? [];
     pen.stroke.push(...(between.length ? between : [event]).map(pointOf));
-    pen.moved ||= Math.hypot(event.clientX - pen.down.clientX, event.clientY - pen.down.clientY) > TAP_REACH;
-    if (pen.moved) onMove([...pen.stroke]);
+    pen.early = false;
+    report([...pen.stroke], event);
+  });
+
+  // Some browsers tell of a movement before its frame. Acting on it, once a frame, gains a frame.
+  canvas.addEventListener("pointerrawupdate", (event) => {
+    if (event.pointerId !== pen?.down.pointerId || pen.early) return;
+    pen.early = true;
+    report([...pen.stroke, pointOf(event)], event);
   });
 
   function lift(event) {
