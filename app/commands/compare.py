@@ -5,6 +5,8 @@ import json
 import sys
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from model.compare import Run, recipe_for, run_to_end, summary
 from model.errors import RefusalError, require
 from model.methods import METHODS
@@ -46,8 +48,10 @@ def run(arguments: argparse.Namespace) -> None:
     recipes = chosen_recipes(arguments)
     results: dict[str, list[Run]] = {method: [] for method in recipes}
     jobs = [(method, arguments.seed + offset) for offset in range(count) for method in recipes]
-    for method, seed in progress(jobs, "comparing"):
-        results[method].append(run_to_end(task, recipes[method], seed))
+    # These nets are too small to gain much from threads, which on a busy machine wait for each other.
+    with threadpool_limits(1):
+        for method, seed in progress(jobs, "Comparing"):
+            results[method].append(run_to_end(task, recipes[method], seed))
 
     if arguments.json:
         print(json.dumps([summary(method, runs) for method, runs in results.items()], indent=2))
