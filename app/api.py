@@ -36,7 +36,7 @@ def add_api(app: FastAPI, recogniser: Recogniser, default_confidence: float) -> 
     large_jobs, small_jobs = Lane(places=8), Lane(places=64)
 
     async def reply_with(job: Callable[[Ink | None], Any], request: Request, lane: Lane | None) -> Response:
-        """Small inputs go to `lane`; without one they are done at once, which is quicker than any handover."""
+        """Small inputs go to `lane`; without one they are done at once, which beats any handover."""
         content_type, body = request.headers.get("content-type", ""), await read_body(request)
         if len(body) > SMALL_BODY:
             return await large_jobs.run(lambda: as_json(job(ink_of(source_of(content_type, body)))))

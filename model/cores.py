@@ -18,7 +18,7 @@ MAX_PROCESSES = 8
 
 
 def use_one_thread() -> None:
-    """For processes that work side by side: on matrices this small, BLAS threads only fight over the cores."""
+    """On matrices this small, BLAS threads only fight other processes for the cores."""
     threadpool_limits(1)
     cv2.setNumThreads(1)
 
@@ -29,7 +29,7 @@ def start_process() -> None:
 
 
 def in_parallel(work: Callable[[A], B], jobs: Iterable[A], worth_it: int = 8) -> Iterator[B]:
-    """`map`, in order. Processes take a moment to start, so fewer than `worth_it` jobs are done right here."""
+    """`map`, in order. Processes are slow to start, so fewer than `worth_it` jobs are done right here."""
     jobs = iter(jobs)
     first = list(itertools.islice(jobs, worth_it))
     processes = min(os.cpu_count() or 1, MAX_PROCESSES)

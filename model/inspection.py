@@ -50,7 +50,8 @@ def on_the_ink(credit: Floats, picture: Raster) -> Floats:
     """Hand each feature's credit back to the pixels whose edges made it."""
     planes = direction_planes([picture])
     shares = POOL.T @ (credit / (pooled(planes)[0] + 1e-6)) @ POOL
-    return cv2.GaussianBlur((planes[:, 0] * shares).sum(axis=0), (0, 0), 1)
+    edges: Floats = (planes[:, 0] * shares).sum(axis=0)
+    return cv2.GaussianBlur(edges, (0, 0), 1)
 
 
 def listed(values: Floats) -> Any:

@@ -13,7 +13,7 @@ from model.ink.ink import Ink
 from model.weights import Model
 
 T = TypeVar("T")
-MIN_CONFIDENCE = 0.6
+MIN_CONFIDENCE = 0.5
 AT_ONCE = 64
 
 
@@ -34,7 +34,7 @@ class Recogniser:
         self.features = FEATURES[model.features].of
 
     def outputs(self, inks: Sequence[Ink]) -> Floats:
-        """(inks, 10 or 11). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""
+        """(inks, 10 to 12). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""
         return self.model.network.predict(self.features(inks)).clip(0, 1)
 
     def answers(self, inks: Sequence[Ink | None], min_confidence: float = MIN_CONFIDENCE) -> list[Answer]:

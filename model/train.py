@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from model import weights
+from model.cores import use_one_thread
 from model.errors import require
 from model.files import check_writable
 from model.methods import METHODS
@@ -51,6 +52,7 @@ def natural(text: str) -> int:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    use_one_thread()  # the same sums on any number of cores, and no slowdown on a busy machine
     check_writable(arguments.out)
     given = given_settings(arguments) | ({"data": arguments.data} if arguments.data else {})
     if arguments.start:

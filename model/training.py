@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Floats
 from model.data.digits import digit_samples
 from model.data.examples import examples, one_hot, samples_of
-from model.data.samples import NO_DIGIT, Sample
+from model.data.samples import Sample
 from model.errors import require
 from model.evaluation import evaluate
 from model.ink.features import FEATURES
@@ -18,23 +18,24 @@ from model.network.learning import Learning
 from model.network.network import Network
 from model.network.recurrent import build
 from model.network.rules import Adam
-from model.network.training import epoch_count, train
+from model.network.training import epoch_count, remedy, train
 from model.recipe import Recipe
 from model.recogniser import Recogniser
 from model.terminal import progress
 from model.weights import Model
 
 SHIPPED_RECIPE = Recipe(
-    Architecture(hidden=(512, 256), activation="relu", output="softmax"),
-    Learning(Adam(), rate=0.003, batch=256, epochs=8, schedule="cosine"),
+    # The input range centres the direction features on zero.
+    Architecture(hidden=(512, 256), activation="relu", output="softmax", input_range=(-0.22, 1.78)),
+    Learning(rate=0.15, momentum=0.9, decay=1e-5, batch=256, epochs=10, schedule="cosine"),
     data=("digits", "synthetic"),
     features="directions",
-    synthetic=400_000,
-    distorted=70_000,
-    label_smoothing=0.01,
+    synthetic=480_000,
+    distorted=100_000,
+    label_smoothing=0.005,
 )
 RECURRENT_RECIPE = Recipe(
-    Architecture(network="elman", hidden=(128,), activation="tanh", output="softmax"),
+    Architecture(network="elman", hidden=(128, 64), activation="tanh", output="softmax"),
     Learning(Adam(), rate=0.003, batch=32, epochs=15, schedule="cosine"),
     data=("synthetic",),
     features="trajectory",
@@ -57,6 +58,12 @@ def fit(
     )
     for loss in epochs:
         epochs.set_postfix(loss=f"{loss:.4f}", refresh=False)
+    # Saturated neurons keep the numbers finite however far the weights have run off.
+    step = len(inputs) // 2000 + 1
+    guesses, wanted = network.predict(inputs[::step]).argmax(axis=1), targets[::step].argmax(axis=1)
+    guessing = np.mean(guesses == wanted) < min(np.bincount(wanted).max() / len(wanted) + 0.05, 0.5)
+    ran_off = np.abs(network.weights).max() > 20 + learning.spread
+    require(not (guessing and ran_off), f"Training diverged, and the net only guesses: {remedy(learning)}.")
 
 
 def recipe_examples(recipe: Recipe, seed: int) -> tuple[Floats, Floats]:
@@ -67,7 +74,7 @@ def recipe_examples(recipe: Recipe, seed: int) -> tuple[Floats, Floats]:
 
 def from_scratch(recipe: Recipe, seed: int) -> Model:
     inputs, labels = recipe_examples(recipe, seed)
-    outputs = 11 if NO_DIGIT in labels else 10
+    outputs = max(10, int(labels.max()) + 1)
     network = build(replace(recipe.architecture, inputs=FEATURES[recipe.features].shape[-1], outputs=outputs))
     rng = np.random.default_rng(seed)
     network.randomise(rng, recipe.learning.spread)
@@ -76,7 +83,7 @@ def from_scratch(recipe: Recipe, seed: int) -> Model:
 
 
 class Tuning:
-    """Trains a copy of a model on new samples. Beside them it rehearses its old answers, so it does not forget."""
+    """Trains a copy of a model on new samples, rehearsing its old answers so that it does not forget."""
 
     def __init__(self, old: Model, seed: int) -> None:
         self.model = Model(build(old.network.architecture, old.network.weights.copy()), old.features)

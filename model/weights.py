@@ -56,6 +56,7 @@ def load(path: Path = SHIPPED) -> Model:
         try:
             with zipfile.ZipFile(file) as archive:
                 require(sum(member.file_size for member in archive.infolist()) < 5 * MAX_WEIGHTS, "too large")
+                require(archive.testzip() is None, "bad checksum")
             file.seek(0)
             with np.load(file) as arrays:
                 version = int(arrays["format"])
@@ -71,5 +72,7 @@ def model_in(arrays: Any) -> Model:
     header, weights = msgspec.json.decode(str(arrays["header"]), type=Header), arrays["weights"]
     shape = header.architecture
     require(weights.shape == (shape.weight_count,) and np.isfinite(weights).all(), "bad weights")
-    require(shape.inputs == FEATURES[header.features].shape[-1] and shape.outputs in (10, 11), "bad shape")
+    require(
+        shape.inputs == FEATURES[header.features].shape[-1] and shape.outputs in (10, 11, 12), "bad shape"
+    )
     return Model(build(shape, weights.astype(np.float32)), header.features, header.training)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
-import httpx
+import httpx2
 import numpy as np
 import pytest
 from fastapi import FastAPI
@@ -169,16 +169,16 @@ def test_the_worker_has_the_lowest_priority_and_ends_with_its_run():
 
 def test_a_full_lab_is_busy_but_predicts_and_frees_up_when_visitors_leave(server):
     def prediction():
-        return httpx.post(f"{server}/predict", json={"strokes": [[[0, 0], [9, 0], [4, 20]]]}).json()
+        return httpx2.post(f"{server}/predict", json={"strokes": [[[0, 0], [9, 0], [4, 20]]]}).json()
 
     before = prediction()
     with ExitStack() as visitors:
         for _ in range(MAX_RUNS):
-            assert visitors.enter_context(httpx.stream("POST", f"{server}/lab/run", json=LONG)).is_success
-        refusal = httpx.post(f"{server}/lab/run", json=LONG)
+            assert visitors.enter_context(httpx2.stream("POST", f"{server}/lab/run", json=LONG)).is_success
+        refusal = httpx2.post(f"{server}/lab/run", json=LONG)
         assert (refusal.status_code, refusal.json()["code"]) == (503, "busy")
         assert prediction() == before
-    with httpx.stream("POST", f"{server}/lab/run", json=LONG) as run:
+    with httpx2.stream("POST", f"{server}/lab/run", json=LONG) as run:
         assert run.is_success
 
 

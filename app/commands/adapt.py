@@ -3,6 +3,7 @@
 import argparse
 
 from model import weights
+from model.cores import use_one_thread
 from model.data.examples import samples_of
 from model.errors import require
 from model.files import check_writable
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     require(arguments.data, "adapt needs --data: the handwriting to fit.")
+    use_one_thread()
     check_writable(arguments.out)
     old = weights.load(arguments.model)
     inks = [sample.ink for source in arguments.data for sample in samples_of(source, labelled=False)]

@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def tables(summary: dict[str, Any]) -> str:
     lines = [
-        "Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} answered wrongly.".format(
+        "Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.".format(
             **summary
         ),
         "Confidence is off by {calibration_error:.2%} on average.".format(**summary),

@@ -64,11 +64,12 @@ def work(job: Job, features: str) -> tuple[Floats, list[int]]:
 def examples(
     features: str, sources: list[list[Sample]], synthetic: int, copies: int, seed: int
 ) -> tuple[Floats, Integers]:
-    """The features and labels of the sources' samples, of distorted copies of them, and of synthesised ones."""
+    """Features and labels of the sources' samples, distorted copies of them, and synthesised ones."""
     copies = copies if sources else 0
     count = sum(map(len, sources)) + copies + synthetic
     require(count, "There are no samples to train on.")
-    inputs, labels = np.empty((count, *FEATURES[features].shape), np.float32), []
+    inputs = np.empty((count, *FEATURES[features].shape), np.float32)
+    labels: list[int] = []
     results = in_parallel(partial(work, features=features), jobs_for(sources, synthetic, copies, seed))
     for chunk_inputs, chunk_labels in progress(results, "Preparing, in thousands", -(-count // CHUNK)):
         inputs[len(labels) : len(labels) + len(chunk_labels)] = chunk_inputs

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from model.errors import require
 from model.ink.ink import Ink
 
-NO_DIGIT = 10  # the label of the eleventh output
+# Beyond the ten digits, a network may have an output for letters, signs and scribbles, and one for
+# several digits. Both mean "not a digit", but only the second is worth cutting apart.
+NO_DIGIT, SEVERAL = 10, 11
 NO_DIGIT_NAMES = ("none", "not_a_digit")
 LABEL_COLUMNS = ("label", "labels", "digit", "class", "target", "y")
 SEPARATORS = ",;\t|"

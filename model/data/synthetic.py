@@ -1,4 +1,4 @@
-"""Synthesised handwriting: digits, and deliberate non-digits for the eleventh output."""
+"""Synthesised handwriting: digits, and deliberate non-digits."""
 
 from typing import TypeVar
 
@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from model.arrays import Raster
 from model.data.hand import write
-from model.data.samples import NO_DIGIT, Sample
+from model.data.samples import NO_DIGIT, SEVERAL, Sample
 from model.data.skeletons import catmull_rom, styles
 from model.ink.ink import Bitmap, Drawing, Ink
 
 T = TypeVar("T")
-NO_DIGIT_SHARE = 0.22
+NO_DIGIT_SHARE, SEVERAL_SHARE = 0.14, 0.09
 
 
 def pick(choices: list[T], rng: Generator) -> T:
@@ -34,6 +35,13 @@ def scribble(rng: Generator) -> Drawing:
     return Drawing.of([catmull_rom((rng.random() < 0.4,) * len(knots)) @ knots])
 
 
+def blot(rng: Generator) -> Drawing:
+    """A dot or a patch of shading: a spiral that is wound so tightly that the pen fills it."""
+    turns = np.linspace(0, 1, 200)
+    spiral = turns * np.exp(2j * np.pi * rng.uniform(6, 14) * turns)
+    return Drawing.of([np.column_stack([spiral.real * rng.uniform(0.8, 1.6), spiral.imag])])
+
+
 def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawing:
     """Set the drawings side by side, or with axis 1 below each other. A negative gap overlaps them."""
     strokes, edge = [], 0.0
@@ -49,26 +57,33 @@ def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawi
 def several(rng: Generator) -> Drawing:
     digits = [digit(label, rng) for label in rng.integers(10, size=pick([2, 2, 2, 2, 2, 2, 3, 4], rng))]
     stacked = rng.random() < 0.08
-    gaps = rng.uniform(0.15 if stacked else -0.08, pick([0.1, 0.5], rng) + 0.3 * stacked, len(digits) - 1)
+    gaps = rng.uniform(0.15 if stacked else -0.08, pick([0.04, 0.5], rng) + 0.3 * stacked, len(digits) - 1)
     return in_a_row(digits, gaps.tolist(), axis=int(stacked))
 
 
-def no_digit(rng: Generator) -> Drawing:
-    return pick([sign] * 11 + [several] * 7 + [scribble] * 2, rng)(rng)
-
-
 def drawn(rng: Generator, with_non_digits: bool) -> Sample:
-    if with_non_digits and rng.random() < NO_DIGIT_SHARE:
-        return Sample(no_digit(rng), NO_DIGIT)
+    chance = rng.random() if with_non_digits else 1
+    if chance < NO_DIGIT_SHARE:
+        return Sample(pick([sign] * 22 + [scribble] * 4 + [blot], rng)(rng), NO_DIGIT)
+    if chance < NO_DIGIT_SHARE + SEVERAL_SHARE:
+        return Sample(several(rng), SEVERAL)
     label = int(rng.integers(10))
     return Sample(digit(label, rng), label)
+
+
+def outlines(raster: Raster) -> int:
+    return len(cv2.findContours(raster, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
 
 
 def inked(drawing: Ink, rng: Generator) -> Bitmap:
     """The drawing as a picture of it might show it: any pen, uneven pressure, low resolution."""
     if isinstance(drawing, Bitmap):
         return drawing
-    raster = drawing.raster(pen=pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 12, 14], rng))
+    pen = pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 11, 12, 14], rng)
+    raster = drawing.raster(pen)
+    # People with a broad pen mostly keep their loops open: a filled 9 would teach that a fat 7 is a 9.
+    if pen > 5 and rng.random() < 0.8 and outlines(raster) < outlines(thin := drawing.raster(3)):
+        raster = thin
     if rng.random() < 0.3:
         pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])
         swollen = cv2.GaussianBlur(raster, (0, 0), 1.3) * pressure

@@ -10,10 +10,9 @@ from model.errors import require
 from model.ink.ink import Bitmap
 
 MAX_BLOTS = 5000
-FAINT, STRONG = (
-    0.25,
-    0.5,
-)  # of the peak: a blot ends where it fades below the first, and must reach the second
+TOO_MANY = f"The picture has over {MAX_BLOTS:,} separate marks."
+# Shares of the peak: a blot ends where it fades below the first, and must reach the second somewhere.
+FAINT, STRONG = 0.2, 0.45
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,10 @@ class Blots:
         return nearest
 
 
+def above(values: Raster, level: float) -> Raster:
+    return cv2.threshold(values, level, 255, cv2.THRESH_BINARY)[1]
+
+
 def writing_in(
     contrast: Raster, peak: float, origin: tuple[int, int], paper: Raster | None = None
 ) -> Bitmap | None:
@@ -45,12 +48,15 @@ def writing_in(
     _, darkness = cv2.threshold(
         cv2.convertScaleAbs(contrast, alpha=255 / peak), 255 * FAINT, 0, cv2.THRESH_TOZERO
     )
-    if paper is None and len(cv2.findContours(darkness, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]) == 1:
+    outlines = cv2.findContours(darkness, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    require(len(outlines) <= MAX_BLOTS, TOO_MANY, "too_many_marks")
+    boxed = [erase_if_box(darkness, outline) for outline in outlines]
+    if paper is None and boxed == [False]:  # one blot on a clean canvas: there is nothing to drop
         return Bitmap(darkness, origin)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(darkness)
-    require(count <= MAX_BLOTS, f"The picture has over {MAX_BLOTS:,} separate marks.", "too_many_marks")
+    require(count <= MAX_BLOTS, TOO_MANY, "too_many_marks")
     inked = np.flatnonzero(darkness)
-    owner, values = labels.ravel()[inked] - 1, darkness.ravel()[inked] / 255
+    owner, values = labels.ravel()[inked].astype(int) - 1, darkness.ravel()[inked] / 255
     darkest = np.zeros(count - 1)
     np.maximum.at(darkest, owner, values)
     blots = Blots(boxes[1:, :2], boxes[1:, :2] + boxes[1:, 2:4], np.bincount(owner, values**2), darkest)
@@ -58,20 +64,33 @@ def writing_in(
         return None
     plausible = darkest >= STRONG
     if paper is not None:
-        plausible = on_the_paper(
-            blots, np.bincount(owner, paper.ravel()[inked]) / boxes[1:, 4], darkness.shape
-        )
+        plausible = on_the_paper(blots, np.bincount(owner, paper.ravel()[inked]) / boxes[1:, 4], paper)
     if not plausible.any():
         return None
     kept = writing(blots, plausible)
-    darkness.ravel()[inked[~kept[owner]]] = 0
+    # Pens and pressure differ within one number, so each blot is brought to full darkness.
+    darkness.ravel()[inked] = 255 * values * (kept / darkest.clip(STRONG))[owner]
     (left, top), (right, bottom) = blots.low[kept].min(axis=0).tolist(), blots.high[kept].max(axis=0).tolist()
     return Bitmap(darkness[top:bottom, left:right], (origin[0] + left, origin[1] + top))
 
 
-def on_the_paper(blots: Blots, backdrop: Floats, shape: tuple[int, ...]) -> Mask:
+def erase_if_box(darkness: Raster, outline: Floats) -> bool:
+    """Erase a rectangle, such as a field of a form, that has writing inside it and clear of it."""
+    left, top, width, height = cv2.boundingRect(outline)
+    if min(width, height) < 24 or cv2.contourArea(outline) < 0.93 * np.prod(cv2.minAreaRect(outline)[1]):
+        return False
+    field = darkness[top : top + height, left : left + width]
+    labels = cv2.connectedComponents(field)[1]
+    frame = labels == labels[outline[0, 0, 1] - top, outline[0, 0, 0] - left]
+    if cv2.boundingRect(field * ~frame)[3] < 0.2 * height:
+        return False
+    field[frame] = 0
+    return True
+
+
+def on_the_paper(blots: Blots, backdrop: Floats, paper: Raster) -> Mask:
     """Which blots of a photo belong with the most prominent one. `backdrop` is the brightness behind each."""
-    frame = np.array(shape[::-1])
+    frame, lit = np.array(paper.shape[::-1]), paper.max()
     at_edge = ((blots.low <= 1) | (blots.high >= frame - 1)).any(axis=1)
     centre = (blots.low + blots.high) / 2
     central = np.exp(-8 * np.square(centre / frame - 0.5).sum(axis=1))
@@ -81,8 +100,9 @@ def on_the_paper(blots: Blots, backdrop: Floats, shape: tuple[int, ...]) -> Mask
     outline = at_edge & (blots.size > 0.7 * frame.min()) & (blots.mass < 2 * blots.size)
     strong = (blots.darkest >= STRONG) & ~outline
     main = np.argmax(strong * blots.mass * central * upright * backdrop * np.where(at_edge, 0.2, 1))
-    if blots.size[main] < 0.015 * frame.max():
-        return np.zeros_like(strong)  # nothing but specks
+    beside_the_sheet = central[main] < 0.35 and (at_edge[main] or backdrop[main] < 0.6 * lit)
+    if not strong[main] or beside_the_sheet or blots.size[main] < 0.015 * frame.max():
+        return np.zeros(len(strong), bool)
     alike = (height > 0.5 * height[main]) & (height < 1.8 * height[main]) & (width < 2 * height)
     alike &= blots.mass > 0.08 * blots.mass[main]
     level = np.abs(centre[:, 1] - centre[main, 1]) < 0.6 * height[main]

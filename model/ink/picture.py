@@ -1,12 +1,15 @@
 """From the bytes of a picture file to its ink."""
 
 import io
+import logging
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 import cv2
+import imagecodecs
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -26,6 +29,7 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 Image.init()
 # Pillow warns of odd metadata and of large sizes; the first does not matter and the second is refused below.
 warnings.filterwarnings("ignore", module="PIL")
+logging.getLogger("imagecodecs").setLevel(logging.ERROR)
 
 
 @contextmanager
@@ -52,8 +56,8 @@ def open_picture(data: bytes) -> Image.Image:
 def picture_ink(data: bytes) -> Bitmap | None:
     """None means blank."""
     ink, shrunk = ink_at(data, WORKING_SIDE)
-    if shrunk > 1.5 and (ink is None or len(ink.darkness) < ENOUGH_DETAIL):
-        return ink_at(data, 4 * WORKING_SIDE)[0]
+    if shrunk > 1.5 and ink and len(ink.darkness) < ENOUGH_DETAIL:
+        return ink_at(data, 3 * WORKING_SIDE)[0] or ink
     return ink
 
 
@@ -62,19 +66,28 @@ def ink_at(data: bytes, side: int) -> tuple[Bitmap | None, float]:
     image = open_picture(data)
     longest = max(image.size)
     with decoding():
-        # JPEG can be decoded straight to a half, a quarter or an eighth of its size.
-        image.draft(
-            None, (max(1, image.width * side // (2 * longest)), max(1, image.height * side // (2 * longest)))
-        )
-        ImageOps.exif_transpose(image, in_place=True)
-        pixels = eight_bit(image)
-    # A picture that is long and low is a line of digits, which needs its height.
-    factor = max(int(np.ceil((image.width * image.height) ** 0.5 / side)), -(-max(image.size) // (8 * side)))
-    scale = longest / max(image.size) * factor
+        pixels = upright_pixels(image, data, side)
+    height, width = pixels.shape[:2]
+    # By area, because a picture that is long and low is a line of digits, which needs its height.
+    factor = math.ceil(max(math.sqrt(width * height), max(width, height) / 8) / side)
+    scale = longest / max(width, height) * factor
     for plane in planes(pixels):
         if ink := find_ink(shrunk_by(plane, factor)):
             return replace(ink, origin=(ink.origin[0] * scale, ink.origin[1] * scale), scale=scale), scale
     return None, scale
+
+
+def upright_pixels(image: Image.Image, data: bytes, side: int) -> Raster:
+    if image.format == "PNG" and image.mode == "RGBA" and "exif" not in image.info:
+        # What a canvas exports. Decoding is most of its cost, and libpng does that faster than Pillow.
+        pixels = np.asarray(imagecodecs.png_decode(data))
+        if pixels.dtype == np.uint8:
+            return pixels
+    # JPEG can be decoded straight to a half, a quarter or an eighth of its size.
+    share = 0.6 * side / max(image.size)
+    image.draft(None, (math.ceil(image.width * share), math.ceil(image.height * share)))
+    ImageOps.exif_transpose(image, in_place=True)
+    return eight_bit(image)
 
 
 def shrunk_by(plane: Raster, factor: int) -> Raster:
@@ -101,23 +114,24 @@ def planes(pixels: Raster) -> Iterator[Raster]:
     if pixels.ndim == 2:
         yield pixels
         return
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     if pixels.shape[2] == 4:
         alpha = cv2.extractChannel(pixels, 3)
         least, most, _, _ = cv2.minMaxLoc(alpha)
         if least < 128 and least < most:
-            yield from transparent_planes(grey, alpha, most)
+            yield from transparent_planes(pixels, alpha, most)
             return
-    yield grey
+    yield cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     # Ink can be just as bright as its paper, and differ only in hue.
     yield cv2.extractChannel(pixels, 0)
     yield cv2.extractChannel(pixels, 2)
 
 
-def transparent_planes(grey: Raster, alpha: Raster, most: float) -> Iterator[Raster]:
+def transparent_planes(pixels: Raster, alpha: Raster, most: float) -> Iterator[Raster]:
     """What is not transparent is the ink, unless it is a card with writing on it."""
     _, solid = cv2.threshold(alpha, most / 2, 255, cv2.THRESH_BINARY)
     _, _, width, height = cv2.boundingRect(solid)
-    if cv2.countNonZero(solid) > 0.7 * width * height and np.ptp(card := grey[solid > 0]) > 64:
-        yield np.where(solid, grey, np.uint8(np.median(card)))
+    if cv2.countNonZero(solid) > 0.7 * width * height:
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        if np.ptp(card := grey[solid > 0]) > 64:
+            yield np.where(solid, grey, np.uint8(np.median(card)))
     yield alpha

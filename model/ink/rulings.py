@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from model.arrays import Floats, Raster
+from model.ink.clutter import above
 
 MAX_LINES = 300
 
@@ -19,10 +20,7 @@ def without_level_lines(contrast: Raster, noise: float) -> Raster:
     reach = max(3, round(max(height, width) / 140))
     broad = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((2 * reach + 1, 1), np.uint8))
     near = cv2.dilate(contrast, np.ones((3, 1), np.uint8))
-    ridges = (
-        cv2.compare(contrast, near, cv2.CMP_EQ)
-        & cv2.threshold(contrast - broad, noise, 255, cv2.THRESH_BINARY)[1]
-    )
+    ridges = cv2.bitwise_and(above(contrast - broad, noise), cv2.compare(contrast, near, cv2.CMP_EQ))
     if cv2.countNonZero(ridges) < width:
         return contrast
     # Every third column is enough to find a line, and makes its slope three times as steep.
@@ -49,8 +47,6 @@ def without_level_lines(contrast: Raster, noise: float) -> Raster:
 
 def crossing_ink(band: Raster, broad: Raster) -> Floats:
     """What remains of a band around a ruling: ink that is darker than the ruling, or that crosses it."""
-    usual = cv2.medianBlur(
-        np.ascontiguousarray(band.max(axis=0, keepdims=True)), 2 * (band.shape[1] // 8) + 1
-    )
-    remaining: Floats = np.where(band > 1.3 * usual + 3, band, broad)
+    ruling = np.percentile(band.max(axis=0), 40)
+    remaining: Floats = np.maximum(broad, band - 1.25 * ruling)
     return remaining

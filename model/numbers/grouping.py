@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Integers
+from model.data.samples import NO_DIGIT
 from model.numbers.pieces import Piece
 
 # Lengths are in digit heights, and costs in the units of −log(confidence).
@@ -14,9 +15,11 @@ WIDEST = 1.7
 SHORTEST = 0.42
 MOST_PIECES = 24
 CUT = 0.9  # for parting a stroke or blot
-OVERLAP = 2.5  # for parting pieces that share columns, by how much they share
+OVERLAP = 12.0  # for parting pieces that share columns, by how much they share
 GAP = 10.0  # for joining across empty columns, by their width
-DECLINE = 5.0  # for calling the ink no digit
+CROSSING = 2.0  # more, by the height of the ink that the cut runs through
+SIGN = 0.8  # for calling the ink a letter or sign
+DECLINE = 5.0  # for giving up on it
 
 Judge = Callable[[list[Integers]], Floats]
 """The network's outputs for each set of dots."""
@@ -42,11 +45,17 @@ def best_groups(pieces: list[Piece], judge: Judge) -> list[Group]:
     best: dict[int, tuple[float, list[Group]]] = {0: (0, [])}
     for (start, end), (_, shape_cost) in runs.items():
         outputs = judged.get((start, end))
-        doubt = DECLINE if outputs is None else min(-math.log(outputs[:10].max() + 1e-9), DECLINE)
+        doubt = DECLINE if outputs is None else doubt_in(outputs)
         total = best[start][0] + doubt + shape_cost
         if end not in best or total < best[end][0]:
             best[end] = (total, [*best[start][1], Group(pieces[start:end], outputs, doubt + shape_cost)])
     return best[len(pieces)][1]
+
+
+def doubt_in(outputs: Floats) -> float:
+    """A letter is left whole: cut apart, an M would read as 11."""
+    sign = outputs[NO_DIGIT : NO_DIGIT + 1].sum()
+    return min(-math.log(outputs[:10].max() + 1e-9), SIGN - math.log(sign + 1e-9), DECLINE)
 
 
 def possible_runs(pieces: list[Piece]) -> dict[tuple[int, int], tuple[float, float]]:
@@ -74,10 +83,15 @@ def possible_runs(pieces: list[Piece]) -> dict[tuple[int, int], tuple[float, flo
 
 
 def parting_cost(pieces: list[Piece], at: int) -> float:
+    """Neighbouring digits share few columns and touch in few places; the parts of one sign share many."""
     before, after = pieces[max(0, at - 4) : at], pieces[at : at + 4]
     if not before:
         return 0.0
     if {piece.mark for piece in before} & {piece.mark for piece in after}:
-        return CUT
-    shared = max(piece.high[0] for piece in before) - min(piece.low[0] for piece in after)
-    return float(OVERLAP * max(0, shared))
+        return CUT + CROSSING * max(
+            0, min(before[-1].high[1], after[0].high[1]) - max(before[-1].low[1], after[0].low[1]) - 0.3
+        )
+    shared = np.max([piece.ends for piece in before], axis=0) - np.min(
+        [piece.starts for piece in after], axis=0
+    )
+    return float(OVERLAP * max(0, shared.min() - 0.1))

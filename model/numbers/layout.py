@@ -33,9 +33,8 @@ def lines_of(levelled: Floats, marks: list[Integers]) -> list[list[Integers]]:
     floor, line_has_digit = -np.inf, False
     for (top, bottom), mark in sorted(zip(spans, marks, strict=True), key=lambda pair: pair[0][0]):
         if bottom - top > 0.45 * tallest:
-            # The two rings of an 8 may not quite touch, so a short line needs a clear gap.
-            wide = bool(lines) and len(lines[-1]) > 1 and len(marks) > 3
-            if line_has_digit and top > floor + (-0.1 if wide else 0.15) * tallest:
+            # The two rings of an 8 may not quite touch, so a line of one mark needs a clearer gap.
+            if line_has_digit and top > floor + (0.05 if len(lines[-1]) > 1 else 0.15) * tallest:
                 lines.append([])
             floor, line_has_digit = max(floor, bottom), True
         if not lines:

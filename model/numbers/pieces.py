@@ -9,6 +9,7 @@ from model.arrays import Floats, Integers
 # Lengths are in digit heights.
 WIDE = 0.7  # a mark narrower than this is one digit at most
 SLICE = 0.1
+SLANTS = (0.0, 0.3)  # upright writing, and writing that leans to the right
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,14 @@ class Piece:
     mark: int
     low: Floats  # x and y of its box's top left corner
     high: Floats
+    starts: Floats  # its first and last column, for each of the slants
+    ends: Floats
 
 
 def piece(place: Floats, dots: Integers, mark: int) -> Piece:
-    return Piece(dots, mark, place[dots].min(axis=0), place[dots].max(axis=0))
+    own = place[dots]
+    columns = own[:, :1] + own[:, 1:] * SLANTS
+    return Piece(dots, mark, own.min(axis=0), own.max(axis=0), columns.min(axis=0), columns.max(axis=0))
 
 
 def left_to_right(pieces: list[Piece]) -> list[Piece]:
@@ -42,24 +47,18 @@ def sliced(whole: list[Piece], place: Floats, slant: float) -> list[Piece]:
 def is_punctuation(candidate: Piece, others: list[Piece], place: Floats) -> bool:
     """A decimal mark or a minus sign: small, below the top, and standing clear of the digits."""
     width, height = candidate.high - candidate.low
+    dash = width > 2 * height and width > 0.15
+    if height > 0.45 or not (dash or width < 0.3):
+        return False
     tall = [each for each in others if each.high[1] - each.low[1] > 0.5]
-    if height > 0.45 or not tall:
+    if not tall:
         return False
     centre = (candidate.low + candidate.high) / 2
-    neighbour = min(tall, key=lambda each: abs((each.low[0] + each.high[0]) / 2 - centre[0]))
-    depth = (centre[1] - neighbour.low[1]) / (neighbour.high[1] - neighbour.low[1])
+    beside = sorted(tall, key=lambda each: abs((each.low[0] + each.high[0]) / 2 - centre[0]))[:2]
+    depth = (centre[1] - beside[0].low[1]) / (beside[0].high[1] - beside[0].low[1])
     own = place[candidate.dots[:: len(candidate.dots) // 16 + 1]]
-    gap = min(
-        np.hypot(*(place[each.dots, None] - own).T).min()
-        for each in tall
-        if is_near(each, candidate, neighbour)
-    )
-    inside = any(each.low[0] + 0.1 < centre[0] < each.high[0] - 0.1 for each in tall)
-    dash = width > 2 * height and width > 0.15
-    return bool(depth > (0.3 if dash else 0.4) and gap > 0.07 and not inside)
-
-
-def is_near(each: Piece, candidate: Piece, neighbour: Piece) -> bool:
-    return each is neighbour or bool(
-        each.low[0] < candidate.high[0] + 0.1 and each.high[0] > candidate.low[0] - 0.1
-    )
+    gap = min(np.hypot(*(place[each.dots, None] - own).T).min() for each in beside)
+    # The foot of a 1 or the bar of a 7 may miss its stem, but it lies in the same columns.
+    margin = -0.3 * width if dash else 0.1
+    within = any(each.low[0] + margin < centre[0] < each.high[0] - margin for each in beside)
+    return bool(depth > (0.3 if dash else 0.4) and gap > 0.06 and not within)

@@ -10,14 +10,13 @@ from model.ink.ink import Ink, rotation
 from model.numbers.dots import Dots, dots_of
 from model.numbers.grouping import Group, Judge, best_groups
 from model.numbers.layout import digit_height, groups, lines_of, slope_of
-from model.numbers.pieces import WIDE, Piece, is_punctuation, left_to_right, piece, sliced
+from model.numbers.pieces import SLANTS, WIDE, Piece, is_punctuation, left_to_right, piece, sliced
 from model.recogniser import MIN_CONFIDENCE, Answer, Recogniser
 
 MAX_DIGITS = 64
 MAX_MARKS = 8 * MAX_DIGITS
 TOO_MANY = f"A number may have at most {MAX_DIGITS} digits, in at most {MAX_MARKS} strokes or marks."
 SURE = 0.25  # a group that costs less is not worth trying to cut
-SLANTS = (0.0, 0.3)
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def least_digits(group: Group) -> float:
 
 
 def doubtful_stretches(found: list[Group]) -> list[list[Group]]:
-    """Each group alone, except that a fragment goes with its neighbour, in which the rest of it may be caught."""
+    """Each group alone, but a fragment goes with its neighbours, which may hold the rest of it."""
     stretches: list[list[Group]] = []
     for group in found:
         if stretches and (group.outputs is None or stretches[-1][-1].outputs is None):

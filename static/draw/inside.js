@@ -50,7 +50,7 @@ function layerFigure(activations, index) {
 function outputEntry(output, index) {
   const value = html("dd", {}, output.toFixed(3));
   value.style.setProperty("--output", output);
-  return [html("dt", {}, index < 10 ? index : "no digit"), value];
+  return [html("dt", {}, ["no digit", "several"][index - 10] ?? index), value];
 }
 
 export function showInside(inside) {

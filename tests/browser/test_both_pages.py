@@ -1,7 +1,7 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
+import httpx2
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -65,7 +65,7 @@ def proxy(server):
 
         do_GET = do_POST = forward  # noqa: N815 (http.server's names)
 
-    with httpx.Client(timeout=60) as upstream, ThreadingHTTPServer(("127.0.0.1", 0), Stripping) as listener:
+    with httpx2.Client(timeout=60) as upstream, ThreadingHTTPServer(("127.0.0.1", 0), Stripping) as listener:
         threading.Thread(target=listener.serve_forever).start()
         yield f"http://127.0.0.1:{listener.server_port}{PREFIX}"
         listener.shutdown()

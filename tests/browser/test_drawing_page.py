@@ -2,7 +2,7 @@ import json
 import shlex
 import subprocess
 
-import httpx
+import httpx2
 import pytest
 from playwright.sync_api import expect
 
@@ -131,7 +131,7 @@ def test_a_picture_that_the_browser_cannot_show_is_still_read(page):
 def test_a_refused_file_says_why_and_undo_brings_the_drawing_back(page, server):
     draw(page, seven())
     choose(page, b"not a picture")
-    refusal = httpx.post(f"{server}/read", content=b"not a picture", headers={"Content-Type": "image/png"})
+    refusal = httpx2.post(f"{server}/read", content=b"not a picture", headers={"Content-Type": "image/png"})
     expect(page.get_by_role("alert")).to_have_text(refusal.json()["detail"])
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#digits")).to_have_text("7")
@@ -193,7 +193,7 @@ def copied_command(page):
 def test_the_curl_command_repeats_the_request(page):
     draw(page, seven())
     _, url, _, header, _, body = shlex.split(copied_command(page))
-    assert httpx.post(url, content=body, headers=[header.split(": ")]).json()["text"] == "7"
+    assert httpx2.post(url, content=body, headers=[header.split(": ")]).json()["text"] == "7"
     assert len(json.loads(body)["strokes"]) == 1
 
 

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint weights bench browser
+
+run: .venv/runs
+	$(BIN)/inkdigit serve $(OPTIONS)
+
+test: .venv/develops browser
+	$(BIN)/pytest $(OPTIONS)
+
+lint: .venv/develops
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/hadolint Dockerfile
+
+weights: .venv/runs
+	$(BIN)/inkdigit train --out model/shipped.npz
+
+bench: .venv/develops browser
+	$(BIN)/python -m bench $(OPTIONS)
+
+# The system's Chromium if there is one, or if we may install Debian's; otherwise Playwright's own.
+browser: .venv/develops
+	@command -v chromium >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get update && apt-get install -y chromium; } \
+	|| $(BIN)/playwright install --with-deps chromium
+
+.venv/runs: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+.venv/develops: .venv/runs requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@

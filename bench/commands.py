@@ -1,0 +1,64 @@
+"""Large photos, and the commands at their usual size and ten times that."""
+
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from bench import inputs
+from model.ink.picture import picture_ink
+from model.recogniser import Recogniser
+from model.weights import load
+from tests.photos import coverage
+
+
+def photos():
+    recogniser, jpegs = Recogniser(load()), inputs.large_photos()
+
+    def seconds(work):
+        return np.mean(
+            [min(timeit.repeat(lambda jpeg=jpeg: work(jpeg), number=1, repeat=7)) for jpeg in jpegs]
+        )
+
+    ours = seconds(lambda jpeg: recogniser.answers([picture_ink(jpeg)]))
+    peer = seconds(lambda jpeg: Image.open(io.BytesIO(jpeg)).load())
+    yield (
+        "12 MP JPEG to answer, against Pillow's decoding alone",
+        f"{1000 * ours:.1f} ms",
+        f"{1000 * peer:.1f} ms",
+        f"{peer / ours:.1f}×",
+    )
+
+
+def timed(name, *words):
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "app", *words], capture_output=True, check=True)
+    return name, f"{time.perf_counter() - start:.2f} s", "", ""
+
+
+def commands():
+    yield timed("--help", "--help")
+    drawings = inputs.drawings(1000)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, table = Path(scratch, "pictures"), Path(scratch, "rows.csv")
+        folder.mkdir()
+        for index, drawing in enumerate(drawings):
+            (folder / f"{index}.png").write_bytes(inputs.pillow_png(drawing))
+        yield timed("predict, 1 file", "predict", folder / "0.png")
+        for old, count in [(1000, 10_000), (10_000, 100_000)]:
+            for index in range(old, count):
+                os.link(folder / f"{index % 1000}.png", folder / f"{index}.png")
+            yield timed(f"predict, {count:,} files", "predict", folder)
+        pixels = [(255 * coverage(each, (28, 28), 20, 2)).astype(int).ravel() for each in drawings]
+        rows = "".join(",".join(map(str, [index % 10, *row])) + "\n" for index, row in enumerate(pixels))
+        for thousands in (60, 600):
+            with table.open("w") as file:
+                file.writelines([rows] * thousands)
+            yield timed(f"evaluate, {thousands},000 rows of CSV", "evaluate", "--data", table)

@@ -1,0 +1,88 @@
+"""Finds ink on paper that has light, shade and grain."""
+
+import itertools
+
+import cv2
+import numpy as np
+
+from model.arrays import Floats, Raster
+from model.ink.clutter import above, writing_in
+from model.ink.ink import Bitmap
+from model.ink.rulings import without_rulings
+
+FAINTEST = 10  # of 255: less contrast than this is no ink, even without noise
+
+
+def ink_in_photo(grey: Raster) -> Bitmap | None:
+    chalk = is_light_on_dark(grey)
+    smooth = cv2.GaussianBlur(255 - grey if chalk else grey, (3, 3), 0.7)
+    paper = without_strokes(smooth, pen_bound(smooth))
+    # Grain lifts the estimate of the paper; take that away, and measure the ink against what is left.
+    contrast = cv2.subtract(paper, smooth)
+    low, typical = np.percentile(contrast[::4, ::4], [16, 50])
+    grain = max(typical - low, 1)
+    contrast = cv2.addWeighted(contrast, 1, contrast, 0, -typical)
+    lit = float(np.percentile(paper[::8, ::8], 80)) + 1
+    light = np.full_like(paper, lit - 1) if chalk else np.maximum(paper, np.uint8(0.4 * lit + 1))
+    # Shade dims ink and paper alike, so their ratio is what stays the same.
+    contrast = without_rulings(cv2.divide(contrast, light, scale=lit), 3 * grain + 2)
+    # The grain of a dark desk would pass for strong ink by that ratio.
+    peak = ink_strength(np.minimum(contrast, cv2.multiply(contrast, light, scale=1.3 / lit)))
+    return writing_in(contrast, peak, (0, 0), paper) if peak >= max(FAINTEST, 6 * grain) else None
+
+
+def is_light_on_dark(grey: Raster) -> bool:
+    """Writing is what differs most from its surroundings, near the middle of the picture."""
+    step = -(-max(grey.shape) // 64)
+    surroundings = cv2.resize(cv2.medianBlur(grey[::step, ::step], 21), grey.shape[::-1])
+    difference: Floats = cv2.subtract(grey, surroundings, dtype=cv2.CV_32F)
+    difference -= cv2.blur(difference, (12 * step, 12 * step))  # the bright middle of a vignette
+    rows, columns = (np.hanning(size + 2)[1:-1].astype(np.float32) ** 2 for size in grey.shape)
+    return bool(rows @ (difference * difference * difference) @ columns > 0)
+
+
+def without_strokes(grey: Raster, width: int) -> Raster:
+    """The paper alone: a closing fills dark lines narrower than `width`, and keeps the edges of shadows."""
+    reach = width // 2 + 1
+    # Extending the edges makes a strip of desk as broad as the desk is.
+    padded = cv2.copyMakeBorder(grey, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((2 * reach + 1,) * 2, np.uint8))
+    return closed[reach:-reach, reach:-reach]
+
+
+def pen_bound(grey: Raster) -> int:
+    """A width safely above the pen's, but low enough to leave the shadow of a hand in the paper."""
+    step = max(1, round(min(grey.shape) / 128))
+    small = cv2.erode(grey, np.ones((step, step), np.uint8))[::step, ::step]
+    widths = [max(2, min(small.shape) // share) for share in (32, 16, 8, 4)]
+    papers = [without_strokes(small, width) for width in widths]
+    found = cv2.subtract(papers[0], small)
+    strengths = [ink_strength(found)]
+    for finer, coarser in itertools.pairwise(papers):
+        found = cv2.add(found, without_bands(cv2.subtract(coarser, finer)))
+        # Ink has edges; what is broad and soft is light.
+        edges = cv2.morphologyEx(found, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        strengths.append(min(ink_strength(found), 1.5 * ink_strength(edges)))
+    wanted = 0.6 * max(strengths) if max(strengths) > 2 * FAINTEST else 0
+    enough = next(index for index, strength in enumerate(strengths) if strength >= wanted)
+    return int(2.5 * widths[enough] * step)
+
+
+def without_bands(contrast: Raster) -> Raster:
+    """Drop what runs in from the edge and most of the way across: a shadow, a ruler, the desk."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(above(contrast, max(3, contrast.max() / 6)))
+    frame, low, size = np.array(contrast.shape[::-1]), boxes[:, :2], boxes[:, 2:4]
+    sides = (low <= 1).sum(axis=1) + (low + size >= frame - 1).sum(axis=1)
+    band = (sides > 1) | ((sides > 0) & (size > 0.8 * frame).any(axis=1))
+    kept: Raster = contrast * ~band[labels]
+    return kept
+
+
+def ink_strength(contrast: Raster) -> float:
+    """The contrast of the darkest line. Specks are too short to count, and the margins count less."""
+    height, width = contrast.shape
+    weighted = contrast // 2
+    middle = np.s_[height // 8 : height - height // 8, width // 8 : width - width // 8]
+    weighted[middle] = contrast[middle]
+    from_darkest = cv2.calcHist([weighted], [0], None, [256], [0, 256]).ravel()[::-1].cumsum()
+    return float(255 - np.searchsorted(from_darkest, min(150, 0.25 * contrast.size**0.5)))

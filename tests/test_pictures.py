@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from model.errors import RefusalError
+from model.ink.picture import picture_ink
+from model.numbers.reading import read, text_of
+from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo
+
+CLEAR = (0, 0, 0, 0)
+
+
+def plain(drawing, **where):
+    return painted(coverage(drawing, **where))[..., 0]
+
+
+def sideways(drawing, kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    pixels = np.rot90(painted(coverage(drawing)))
+    return encoded(pixels, kind, "RGB" if kind == "JPEG" else "RGBA", exif=exif)
+
+
+def tight(drawing, pen):
+    image = Image.fromarray(plain(drawing, pen=pen))
+    return encoded(image.crop(ImageOps.invert(image).getbbox()))
+
+
+FORMS = {
+    **{
+        kind: lambda d, kind=kind: encoded(plain(d), kind)
+        for kind in ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "HEIF"]
+    },
+    "inverted": lambda d: encoded(255 - plain(d)),
+    "one bit": lambda d: encoded(plain(d) > 128),
+    "16 bit": lambda d: encoded(plain(d).astype(np.uint16) * 200 + 5000),
+    "float": lambda d: encoded(coverage(d), "TIFF"),
+    "CMYK": lambda d: encoded(plain(d), "JPEG", "CMYK"),
+    "black on transparent": lambda d: encoded(painted(coverage(d), paper=CLEAR)),
+    "white on transparent": lambda d: encoded(painted(coverage(d), (255,) * 4, (255, 255, 255, 0))),
+    "card on transparent": lambda d: encoded(np.pad(painted(coverage(d)), ((30, 30), (30, 30), (0, 0)))),
+    "yellow on white": lambda d: encoded(painted(coverage(d), (255, 255, 0, 255))),
+    "red on equally bright green": lambda d: encoded(painted(coverage(d), (255, 0, 0), (0, 130, 0))),
+    "EXIF in JPEG": lambda d: sideways(d, "JPEG"),
+    "EXIF in PNG": lambda d: sideways(d, "PNG"),
+    "tight crop": lambda d: tight(d, 12),
+    "tight crop of a hairline": lambda d: tight(d, 2),
+    "fat": lambda d: encoded(plain(d, pen=34)),
+    "hairline": lambda d: encoded(plain(d, size=(2000, 2000), height=1500, pen=1)),
+    "tiny in a corner": lambda d: encoded(plain(d, size=(2400, 1600), height=18, pen=2, centre=(0.95, 0.05))),
+    "framed": lambda d: encoded(np.pad(plain(d), 3)),
+    "canvas in a screenshot": lambda d: encoded(np.pad(plain(d), 120, constant_values=200)),
+    "box on a form": lambda d: encoded(np.pad(np.pad(plain(d), 2), 30, constant_values=255)),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_form_of_a_picture_does_not_change_the_answer(recogniser, form):
+    inks = [picture_ink(FORMS[form](neat(str(digit)))) for digit in range(10)]
+    assert [answer.digit for answer in recogniser.answers(inks)] == list(range(10))
+
+
+@pytest.mark.parametrize("hardships", [*HARDSHIPS, "pencil lined", "pencil hand-shadow", "squared shadow"])
+def test_photos(recogniser, hardships):
+    rng = np.random.default_rng(0)
+    one, several, bare = (
+        picture_ink(photo(drawing, hardships.split(), rng, (640, 480)))
+        for drawing in (neat("5"), number("3918"), None)
+    )
+    assert recogniser.answers([one])[0].digit == 5
+    assert text_of(read(recogniser, several)) == "3918"
+    assert recogniser.answers([bare])[0].digit is None
+
+
+@pytest.mark.parametrize("kind", ["PPM", "PCX", "ICO", "EPS"])
+def test_only_the_listed_formats_are_opened(kind):
+    with pytest.raises(RefusalError, match="not a PNG"):
+        picture_ink(encoded(plain(neat("1")), kind))
