@@ -14,7 +14,7 @@ from model.network.settings import flag, settings_of
 from model.options import add_settings, given_settings
 from model.recipe import Recipe
 from model.terminal import plain_errors
-from model.training import RECURRENT_RECIPE, SHIPPED_RECIPE, TUNING_RECIPE, fine_tuned, from_scratch
+from model.making import RECURRENT_RECIPE, SHIPPED_RECIPE, TUNING_RECIPE, fine_tuned, from_scratch
 from model.weights import Model
 
 HELD_OUT = {

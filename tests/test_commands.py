@@ -18,7 +18,7 @@ from model.ink.ink import Drawing
 from model.methods import METHODS
 from model.recogniser import Recogniser
 from model.train import recipe_for
-from model.training import from_scratch
+from model.making import from_scratch
 from tests.photos import coverage, encoded, neat, number, painted, strokes
 from tests.serving import ROOT
 
@@ -47,6 +47,11 @@ def write_drawings(path, labelled_drawings):
 
 def accuracy(cli, *options):
     return json.loads(cli("evaluate", "--json", *options))["accuracy"]
+
+
+def assert_nothing_forgotten(model):
+    before = weights.load().training["held_out_accuracy"]
+    assert model.training["held_out_accuracy"] == pytest.approx(before, abs=0.01)
 
 
 def test_the_shipped_weights_are_small_and_come_from_the_default_recipe():
@@ -94,7 +99,7 @@ def test_the_model_of_every_method_can_be_served(tmp_path, monkeypatch, method):
 @pytest.mark.parametrize("network", ["elman", "jordan"])
 def test_a_recurrent_model_reads_strokes_and_refuses_pictures(cli, tmp_path, network):
     out = tmp_path / "model.npz"
-    cli("train", "--out", out, "--network", network, "--memory", 0.3, "--synthetic", 4000, "--epochs", 6)
+    cli("train", "--out", out, "--network", network, "--memory", 0.3, "--synthetic", 6000, "--epochs", 8)
     assert accuracy(cli, "--model", out) > 0.7
     client = TestClient(create_app(Settings(model=str(out))))
     assert client.post("/read?inside=true", json={"strokes": strokes(number("30"))}).json()["text"] == "30"
@@ -117,7 +122,7 @@ def test_fine_tuning_learns_a_new_way_of_writing_and_keeps_the_rest(cli, tmp_pat
     taught, further, out = mirrored_threes("a.jsonl"), mirrored_threes("b.jsonl"), tmp_path / "tuned.npz"
     cli("train", "--from", "shipped", "--data", taught, "--out", out)
     assert accuracy(cli, "--data", further) < 0.5 < 0.9 < accuracy(cli, "--data", further, "--model", out)
-    assert min(weights.load(out).training["held_out_accuracy"].values()) > 0.98
+    assert_nothing_forgotten(weights.load(out))
 
 
 def test_adapting_to_one_digit_does_not_collapse(cli, tmp_path):
@@ -127,13 +132,14 @@ def test_adapting_to_one_digit_does_not_collapse(cli, tmp_path):
     cli("adapt", "--data", data, "--out", tmp_path / "adapted.npz")
     adapted = weights.load(tmp_path / "adapted.npz")
     assert adapted.identity() != weights.load().identity()
-    assert min(adapted.training["held_out_accuracy"].values()) > 0.98
+    assert_nothing_forgotten(adapted)
 
 
 def test_a_failed_run_leaves_the_old_weights_whole(cli, tmp_path):
     out = tmp_path / "model.npz"
     out.write_bytes(b"precious")
     assert "lower --rate" in cli("train", "--out", out, *QUICK, "--rate", 1e9, fails=True)
+    assert "only guesses" in cli("train", "--out", out, "--method", "backprop", "--rate", 1000, fails=True)
     assert "does not go with --from" in cli("train", "--out", out, "--from", "shipped", *QUICK, fails=True)
     assert "does not exist" in cli("train", "--out", tmp_path / "missing" / "model.npz", fails=True)
     endless = [

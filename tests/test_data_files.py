@@ -42,6 +42,9 @@ TABLES = {
         ".", ","
     ),
     "quoted": table([[f'"{cell}"' for cell in row] for row in [HEADER, *ROWS]]),
+    "NumPy's savetxt": table([[f"{cell:.18e}" for cell in row] for row in ROWS]),
+    "columns in alphabetical order": table(np.array([HEADER, *ROWS])[:, np.argsort(HEADER)[::-1]]),
+    "an extra column": table([["writer", *HEADER], *(["me", *row] for row in ROWS)]),
     "tabs": table(ROWS, "\t"),
     "spaces": table(ROWS, " "),
 }
@@ -109,7 +112,7 @@ def test_a_folder_with_a_list(check, tmp_path, top, row):
         ("a.csv", table([HEADER, [12, *ROWS[0][1:]]]), "line 2: The label '12'"),
         ("a.csv", table([[*row[:-1], 5] for row in ROWS]), "first or the last column"),
         ("a.csv", table([row[1:] for row in ROWS]), "line 1: There is no label"),
-        ("a.csv", table([HEADER]), "no rows"),
+        ("a.csv", table([HEADER]), "holds no samples"),
         ("a.csv.gz", "plain", "not a whole gzip"),
         ("a.jsonl", '\n{"label": 1, "strokes": [[1]]}', "line 2: strokes must be"),
         ("a.jsonl", "", "holds no samples"),

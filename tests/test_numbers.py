@@ -81,6 +81,11 @@ def test_further_lines_are_declined(reading, lines, text):
     assert reading(in_a_row([number(line) for line in lines], [0.3] * (len(lines) - 1), axis=1)) == text
 
 
+@pytest.mark.parametrize("letter", "HKMNWX")
+def test_a_letter_is_not_cut_into_digits(reading, letter):
+    assert reading(number(f"2{letter}5", gap=0.3)) == "2?5"
+
+
 def test_boxes_are_in_the_coordinates_of_the_input(recogniser):
     first, second = read(
         recogniser, Drawing.of([neat("7").points * 50 + 10, neat("0").points * 50 + (90, 10)])

@@ -8,7 +8,7 @@ from model.data.examples import samples_of
 from model.errors import require
 from model.files import check_writable
 from model.train import add_common_arguments, finish
-from model.training import adapted
+from model.making import adapted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

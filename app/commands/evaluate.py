@@ -15,7 +15,7 @@ from model.data.samples import Sample
 from model.evaluation import MAX_MISSES, evaluate
 from model.files import check_writable, write_atomically
 from model.recogniser import Recogniser
-from model.training import held_out_sources
+from model.making import held_out_sources
 
 NAMES = [*"0123456789", "none"]
 CELL, CAPTION, COLUMNS = 72, 16, 15

@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
             os.environ[PREFIX + name.upper()] = str(value)
     settings = from_environment()
     load(settings.model_path)  # a bad file stops us here, and not each worker as it restarts
-    if settings.lab is None:
-        os.environ[PREFIX + "LAB"] = str(settings.host.startswith(LOOPBACK))
+    if settings.lab is None:  # a root path means a proxy, and so visitors from anywhere
+        os.environ[PREFIX + "LAB"] = str(settings.host.startswith(LOOPBACK) and not settings.root_path)
     # uvicorn raises SIGTERM again once it has finished its requests; exiting by exception cleans up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with tempfile.TemporaryDirectory(prefix="inkdigit-") as shared_metrics:

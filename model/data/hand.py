@@ -20,7 +20,7 @@ def write(skeleton: Skeleton, rng: Generator) -> Drawing:
 def follow(stroke: Stroke, sloppiness: float, rng: Generator) -> Floats:
     noise = rng.normal(0, sloppiness, (len(stroke.knots) + 2, 2))
     # Neighbouring knots share part of their error, and the whole stroke lands a little off.
-    points: Floats = stroke.spline @ (stroke.knots + 0.018 * (noise[1:-1] + noise[2:]) + 0.02 * noise[0])
+    points: Floats = stroke.spline @ (stroke.knots + 0.038 * (noise[1:-1] + noise[2:]) + 0.04 * noise[0])
     if len(points) > 10 and rng.random() < 0.25:  # speed rounds the corners
         points[2:-2] = (points[:-4] + points[1:-3] + points[2:-2] + points[3:-1] + points[4:]) / 5
     return finish(finish(points[::-1], rng)[::-1], rng)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from model.errors import require
+from model.errors import RefusalError, require
 from model.ink.ink import Ink
 
 # Beyond the ten digits, a network may have an output for letters, signs and scribbles, and one for
@@ -27,9 +27,18 @@ class Record(NamedTuple):
     ink: Callable[[], Ink | None]
 
 
+def number_in(text: str) -> float | None:
+    try:
+        return float(text.strip(" '\"").replace(",", "."))
+    except ValueError:
+        return None
+
+
 def parse_label(text: str | None) -> int:
-    require(text, "There is no label.")
-    word = str(text).strip().strip("'\"").lower().replace(",", ".").removesuffix(".0")
-    names = {**{str(digit): digit for digit in range(10)}, **dict.fromkeys(NO_DIGIT_NAMES, NO_DIGIT)}
-    require(word in names, f"The label {word[:20]!r} is not a digit from 0 to 9, or none.")
-    return names[word]
+    if not text:
+        raise RefusalError("There is no label.")
+    if text.strip(' "').lower() in NO_DIGIT_NAMES:
+        return NO_DIGIT
+    number = number_in(text)
+    require(number in range(10), f"The label {text[:20]!r} is not a digit from 0 to 9, or none.")
+    return int(number or 0)

@@ -1,5 +1,6 @@
-"""CSV files with a row of pixels for each sample, and the label before or after them."""
+"""CSV files with a row of pixels and a label for each sample."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterator
@@ -9,94 +10,93 @@ from pathlib import Path
 
 import numpy as np
 
-from model.data.samples import LABEL_COLUMNS, SEPARATORS, Record
+from model.data.samples import LABEL_COLUMNS, SEPARATORS, Record, number_in
 from model.data.text import lines_of
 from model.errors import RefusalError, require
 from model.ink.ink import Bitmap
 from model.ink.inputs import pixels_ink
 
 FEWEST_PIXELS = 16  # a line with fewer cells, above the data, is a title
-NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
-class Table:
+class Layout:
     separator: str | None  # None for runs of spaces
-    header: list[str]
-    skipped: int  # lines above the data
-    numbered: bool  # the first column counts the rows, as pandas writes it
-
-    def rows(self, path: Path) -> Iterator[tuple[str, str]]:
-        for index, (where, line) in enumerate(lines_of(path)):
-            if index >= self.skipped:
-                row = line.replace('"', "").rstrip().rstrip(SEPARATORS)
-                yield where, row.split(self.separator, 1)[-1] if self.numbered else row
-
-    def ends(self, row: str) -> tuple[str, str]:
-        return row.split(self.separator, 1)[0].strip(), row.rsplit(self.separator, 1)[-1].strip()
+    width: int
+    label: int | None
+    pixels: list[int]
 
 
 def table_records(path: Path) -> Iterator[Record]:
-    table = layout_of(path)
-    where, first = next(table.rows(path), ("", ""))
-    require(first, f"{path} has a header but no rows.")
-    width = len(first.split(table.separator))
-    labelled = math.isqrt(width - 1) ** 2 == width - 1
-    require(
-        labelled or math.isqrt(width) ** 2 == width,
-        f"{where}: {width} values are not a square of pixels and a label.",
-    )
-    column = label_column(path, table, width) if labelled else None
-    pixels = slice(None) if column is None else slice(-1) if column else slice(1, None)
-    for where, row in table.rows(path):
-        label = None if column is None else table.ends(row)[column]
-        yield Record(where, label, partial(row_ink, row, table.separator, width, pixels))
+    skipped, separator, first = first_wide_line(path)
+    has_header = is_header(first)
+
+    def rows() -> Iterator[tuple[str, str]]:
+        return itertools.islice(lines_of(path), skipped + has_header, None)
+
+    # A header that numbers its pixels (pixel7, 3x12) says where each belongs, in whatever order they stand.
+    numbers = {index: list(map(int, re.findall(r"\d{1,9}", name))) for index, name in enumerate(first) if name}
+    columns = list(numbers)
+    label = next((index for index in columns if first[index] in LABEL_COLUMNS), None) if has_header else None
+    if has_header and is_square(sum(map(bool, numbers.values()))):
+        others = [index for index in columns if not numbers[index]]
+        label = others[0] if label is None and len(others) == 1 and first[others[0]] != "id" else label
+        columns = sorted(set(columns) - set(others), key=lambda index: (numbers[index], index))
+    elif label is None and is_square(len(columns) - 1):
+        label = label_column(path, (line for _, line in rows()), separator, columns)
+    pixels = [index for index in columns if index != label]
+    require(is_square(len(pixels)), f"{path}: {len(pixels)} columns do not make a square of pixels.")
+    layout = Layout(separator, len(first), label, pixels)
+    for where, line in rows():
+        yield Record(where, None if label is None else cell_at(line, separator, label), partial(row_ink, line, layout))
 
 
-def layout_of(path: Path) -> Table:
+def is_square(count: int) -> bool:
+    return count >= FEWEST_PIXELS and math.isqrt(count) ** 2 == count
+
+
+def cells_of(line: str, separator: str | None) -> list[str]:
+    return line.replace('"', "").rstrip().rstrip(SEPARATORS).split(separator)
+
+
+def cell_at(line: str, separator: str | None, column: int) -> str:
+    return "".join(line.split(separator, column + 1)[column : column + 1])
+
+
+def first_wide_line(path: Path) -> tuple[int, str | None, list[str]]:
+    """How many title lines there are, the separator, and the cells of the header or first row."""
     for index, (_, line) in enumerate(lines_of(path)):
-        separator: str | None = max(SEPARATORS[::-1], key=lambda each: min(line.count(each), FEWEST_PIXELS))
-        separator = separator if line.count(str(separator)) >= FEWEST_PIXELS - 1 else None
-        cells = [cell.strip(' "').lower() for cell in line.rstrip().rstrip(SEPARATORS).split(separator)]
-        words = [cell for cell in cells if not NUMBER.fullmatch(cell)]
-        if sum(map(bool, cells)) < FEWEST_PIXELS or (separator is None and len(words) > len(cells) / 2):
-            continue
-        counting = [cell for cell in cells if cell.isdecimal()][:FEWEST_PIXELS] == list(
-            map(str, range(FEWEST_PIXELS))
-        )
-        if len(words) <= len(cells) / 2 and not counting:
-            return Table(separator, [], index, numbered=False)
-        numbered = cells[0] in ("", "id", "index")
-        return Table(separator, cells[numbered:], index + 1, numbered)
+        # Commas come last, since they may be decimal marks.
+        separator = next((each for each in SEPARATORS[::-1] if line.count(each) >= FEWEST_PIXELS - 1), None)
+        cells = [cell.strip().lower() for cell in cells_of(line, separator)]
+        if sum(map(bool, cells)) >= FEWEST_PIXELS and (separator or not is_header(cells)):
+            return index, separator, cells
     raise RefusalError(f"{path} has no rows of pixels. For a labels.csv, name its folder.")
 
 
-def label_column(path: Path, table: Table, width: int) -> int:
-    """0 or −1. Without a header to say so, the label is the end that is not a corner of bare paper."""
-    for column in (0, -1):
-        if table.header and table.header[column] in LABEL_COLUMNS:
-            return column
-    require(
-        not set(table.header) & set(LABEL_COLUMNS), f"{path}: The label must be the first or the last column."
-    )
-    ends = np.array([table.ends(row) for _, row in table.rows(path)])
-    first, last = (
-        np.isin(end, [f"{digit}{tail}" for digit in range(1, 10) for tail in ("", ".0", ",0")]).mean()
-        for end in ends.T
-    )
-    if first == last == 0:  # only zeros: the labels are the same either way
-        return -1 if width == 65 else 0
-    require(
-        max(first, last) > 2 * min(first, last),
-        f"{path}: The label could be the first or the last column; add a header that calls it label.",
-    )
-    return 0 if first > last else -1
+def is_header(cells: list[str]) -> bool:
+    """Mostly words, or columns that are just counted, as pandas does."""
+    numbers = [number for cell in cells if (number := number_in(cell)) is not None]
+    counted = set(np.diff(numbers[1:-1]).tolist()) == {1}
+    return len(numbers) < sum(map(bool, cells)) / 2 or counted
 
 
-def row_ink(row: str, separator: str | None, width: int, pixels: slice) -> Bitmap | None:
-    cells = (row if separator == "," else row.replace(",", ".")).split(separator)
-    require(len(cells) == width, f"There are {len(cells)} values, where the first row has {width}.")
+def label_column(path: Path, lines: Iterator[str], separator: str | None, columns: list[int]) -> int:
+    """Without a header to say so, the label is at the end that is not a corner of bare paper."""
+    ends = columns[0], columns[-1]
+    digits = [[number_in(cell_at(line, separator, end)) in range(1, 10) for end in ends] for line in lines]
+    first, last = np.sum([[0, 0], *digits], axis=0)
+    if first == last == 0:  # the labels are all 0 either way
+        return ends[len(columns) == 65]
+    advice = "The label could be the first or the last column; add a header that calls it label."
+    require(max(first, last) > 2 * min(first, last), f"{path}: {advice}")
+    return ends[0] if first > last else ends[1]
+
+
+def row_ink(line: str, layout: Layout) -> Bitmap | None:
+    cells = cells_of(line if layout.separator == "," else line.replace(",", "."), layout.separator)
+    require(len(cells) == layout.width, f"There are {len(cells)} values, not {layout.width}.")
     try:
-        return pixels_ink(np.array(cells[pixels], float))
+        return pixels_ink(np.array([cells[index] for index in layout.pixels], float))
     except ValueError as error:
         raise RefusalError(f"A pixel is not a number ({str(error)[:70]}).") from None

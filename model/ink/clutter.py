@@ -101,7 +101,8 @@ def on_the_paper(blots: Blots, backdrop: Floats, paper: Raster) -> Mask:
     strong = (blots.darkest >= STRONG) & ~outline
     main = np.argmax(strong * blots.mass * central * upright * backdrop * np.where(at_edge, 0.2, 1))
     beside_the_sheet = central[main] < 0.35 and (at_edge[main] or backdrop[main] < 0.6 * lit)
-    if not strong[main] or beside_the_sheet or blots.size[main] < 0.015 * frame.max():
+    speck = blots.size[main] < (0.04 if blots.mass[main] > 0.25 * blots.size[main] ** 2 else 0.012) * frame.max()
+    if not strong[main] or beside_the_sheet or speck:
         return np.zeros(len(strong), bool)
     alike = (height > 0.5 * height[main]) & (height < 1.8 * height[main]) & (width < 2 * height)
     alike &= blots.mass > 0.08 * blots.mass[main]

@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Floats, Raster
 
 SIDE = 32
-SPAN = 4.4  # standard deviations of the ink that fill the glyph
+SPAN = 4.9  # standard deviations of the ink that fill the glyph
 UPRIGHT = 0.7  # share of the slant that is taken out
 
 
