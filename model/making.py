@@ -35,12 +35,12 @@ SHIPPED_RECIPE = Recipe(
     label_smoothing=0.005,
 )
 RECURRENT_RECIPE = Recipe(
-    Architecture(network="elman", hidden=(128, 64), activation="tanh", output="softmax"),
-    Learning(Adam(), rate=0.003, batch=32, epochs=15, schedule="cosine"),
+    Architecture(network="elman", hidden=(256, 128), activation="tanh", output="softmax"),
+    Learning(Adam(), rate=0.002, decay=1e-4, batch=64, epochs=6, schedule="cosine"),
     data=("synthetic",),
     features="trajectory",
-    synthetic=40_000,
-    distorted=20_000,
+    synthetic=60_000,
+    distorted=60_000,
 )
 # Gentle enough to move a trained net only a little.
 TUNING_RECIPE = Recipe(

@@ -16,7 +16,7 @@ def distorted(ink: Ink, rng: Generator) -> Ink:
     turn = [[np.exp(rng.normal(0, 0.1)), 0], [rng.normal(0, 0.12), 1]] @ rotation(rng.normal(0, 0.08))
     if isinstance(ink, Drawing):
         unit = (ink.points - ink.points.mean(axis=0)) / max(np.ptp(ink.points, axis=0).max(), 1e-300)
-        return Drawing(warp(unit, 0.6, rng) @ turn, ink.starts)
+        return Drawing(warp(unit, 1.5, rng) @ turn @ rotation(rng.normal(0, 0.12)), ink.starts)
     raster = ink.darkness
     if max(raster.shape) > SIDE:
         size = np.ceil(np.multiply(raster.shape[::-1], SIDE / max(raster.shape))).astype(int)

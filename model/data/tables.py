@@ -35,7 +35,9 @@ def table_records(path: Path) -> Iterator[Record]:
         return itertools.islice(lines_of(path), skipped + has_header, None)
 
     # A header that numbers its pixels (pixel7, 3x12) says where each belongs, in whatever order they stand.
-    numbers = {index: list(map(int, re.findall(r"\d{1,9}", name))) for index, name in enumerate(first) if name}
+    numbers = {
+        index: list(map(int, re.findall(r"\d{1,9}", name))) for index, name in enumerate(first) if name
+    }
     columns = list(numbers)
     label = next((index for index in columns if first[index] in LABEL_COLUMNS), None) if has_header else None
     if has_header and is_square(sum(map(bool, numbers.values()))):
@@ -48,7 +50,9 @@ def table_records(path: Path) -> Iterator[Record]:
     require(is_square(len(pixels)), f"{path}: {len(pixels)} columns do not make a square of pixels.")
     layout = Layout(separator, len(first), label, pixels)
     for where, line in rows():
-        yield Record(where, None if label is None else cell_at(line, separator, label), partial(row_ink, line, layout))
+        yield Record(
+            where, None if label is None else cell_at(line, separator, label), partial(row_ink, line, layout)
+        )
 
 
 def is_square(count: int) -> bool:

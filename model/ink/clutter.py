@@ -68,8 +68,10 @@ def writing_in(
     if not plausible.any():
         return None
     kept = writing(blots, plausible)
-    # Pens and pressure differ within one number, so each blot is brought to full darkness.
-    darkness.ravel()[inked] = 255 * values * (kept / darkest.clip(STRONG))[owner]
+    # Pens and pressure differ within one number, so each blot is brought to full darkness;
+    # in a photo, so are the fainter parts of its line.
+    gain = kept / darkest.clip(STRONG) * (1 if paper is None else 1.6)
+    darkness.ravel()[inked] = 255 * np.minimum(values * gain[owner], 1)
     (left, top), (right, bottom) = blots.low[kept].min(axis=0).tolist(), blots.high[kept].max(axis=0).tolist()
     return Bitmap(darkness[top:bottom, left:right], (origin[0] + left, origin[1] + top))
 
@@ -101,7 +103,9 @@ def on_the_paper(blots: Blots, backdrop: Floats, paper: Raster) -> Mask:
     strong = (blots.darkest >= STRONG) & ~outline
     main = np.argmax(strong * blots.mass * central * upright * backdrop * np.where(at_edge, 0.2, 1))
     beside_the_sheet = central[main] < 0.35 and (at_edge[main] or backdrop[main] < 0.6 * lit)
-    speck = blots.size[main] < (0.04 if blots.mass[main] > 0.25 * blots.size[main] ** 2 else 0.012) * frame.max()
+    speck = (
+        blots.size[main] < (0.04 if blots.mass[main] > 0.25 * blots.size[main] ** 2 else 0.012) * frame.max()
+    )
     if not strong[main] or beside_the_sheet or speck:
         return np.zeros(len(strong), bool)
     alike = (height > 0.5 * height[main]) & (height < 1.8 * height[main]) & (width < 2 * height)

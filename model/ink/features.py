@@ -13,7 +13,7 @@ from model.ink.ink import Drawing, Ink
 
 CELLS = 8
 LENGTH = 4.0  # of a direction vector; a row of 8×8 pixels has about the same, so the same rates suit both
-TRAJECTORY_POINTS = 16
+TRAJECTORY_POINTS = 10  # few, because the context is not trained to remember far back
 AT_ONCE = 16  # glyphs whose planes fit the processor's cache
 
 _offsets = np.arange(SIDE) - (np.arange(CELLS)[:, None] + 0.5) * SIDE / CELLS + 0.5
@@ -73,7 +73,7 @@ def as_drawing(ink: Ink) -> Drawing:
 
 
 def trajectories(inks: Sequence[Ink]) -> Floats:
-    """(drawings, 16, 6): at even steps along the pen's path, its place, heading, lift and progress."""
+    """(drawings, 10, 6): at even steps along the pen's path, its place, heading, lift and progress."""
     features = np.empty((len(inks), TRAJECTORY_POINTS, 6), np.float32)
     progress = np.linspace(0, 1, TRAJECTORY_POINTS + 1)
     for ink, steps in zip(map(as_drawing, inks), features, strict=True):
