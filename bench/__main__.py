@@ -15,8 +15,8 @@ def pen_to_bars():
 
 PARTS = {
     "throughput": load.throughput,
-    "photos": commands.photos,
     "training": training.measure,
+    "photos": commands.photos,
     "memory": load.start_and_memory,
     "page": pen_to_bars,
     "mixed": load.beside_photos,

@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image
 
 from bench import inputs
+from model.cores import use_one_thread
 from model.ink.picture import picture_ink
 from model.recogniser import Recogniser
 from model.weights import load
@@ -20,21 +21,21 @@ from tests.photos import coverage
 
 
 def photos():
-    recogniser, jpegs = Recogniser(load()), inputs.large_photos()
+    use_one_thread()  # as in the service
+    recogniser = Recogniser(load())
 
-    def seconds(work):
-        return np.mean(
-            [min(timeit.repeat(lambda jpeg=jpeg: work(jpeg), number=1, repeat=7)) for jpeg in jpegs]
+    def turn(jpeg):
+        ours = min(timeit.repeat(lambda: recogniser.answers([picture_ink(jpeg)]), number=1, repeat=3))
+        return ours, min(timeit.repeat(lambda: Image.open(io.BytesIO(jpeg)).load(), number=1, repeat=3))
+
+    for kind, jpeg in inputs.large_photos().items():
+        ours, peer = 1000 * np.median([turn(jpeg) for _ in range(9)], axis=0)
+        yield (
+            f"12 MP JPEG, {kind}, to answer",
+            f"{ours:.1f} ms",
+            f"Pillow's decoding {peer:.1f} ms",
+            f"{peer / ours:.1f}×",
         )
-
-    ours = seconds(lambda jpeg: recogniser.answers([picture_ink(jpeg)]))
-    peer = seconds(lambda jpeg: Image.open(io.BytesIO(jpeg)).load())
-    yield (
-        "12 MP JPEG to answer, against Pillow's decoding alone",
-        f"{1000 * ours:.1f} ms",
-        f"{1000 * peer:.1f} ms",
-        f"{peer / ours:.1f}×",
-    )
 
 
 def timed(name, *words):

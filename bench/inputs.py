@@ -50,7 +50,5 @@ def canvas_exports(some_drawings):
 
 def large_photos():
     """12 megapixels each."""
-    return [
-        photo(drawings(10)[rng.integers(10)], [kind], rng, (4032, 3024))
-        for kind in ("plain", "shadow", "squared")
-    ]
+    kinds = ("plain", "shadow", "squared")
+    return {kind: photo(drawings(10)[rng.integers(10)], [kind], rng, (4032, 3024)) for kind in kinds}

@@ -29,7 +29,7 @@ PEER = (
     "httptools",
 )
 QUIET = {"stderr": subprocess.DEVNULL, "variables": {"OPENBLAS_NUM_THREADS": "1"}}
-SECONDS, ROUNDS = 3, 3
+SECONDS, ROUNDS = 1, 11  # short turns, so that both sides meet the same moods of the machine
 
 
 def rate(url, bodies, connections=8, seconds=SECONDS):
@@ -87,11 +87,12 @@ def throughput():
                 for _ in range(ROUNDS)
             ]
             our_rate, peer_rate = np.median(rounds, axis=0)
+            lead = statistics.median(one / other for one, other in rounds)
             yield (
                 name,
                 f"{our_rate:,.0f} digits/s",
                 f"{peer_rate:,.0f} digits/s",
-                f"{our_rate / peer_rate:.1f}×",
+                f"{lead:.1f}×",
             )
 
 
@@ -113,7 +114,7 @@ def start_and_memory():
     yield "start to first answer", f"{seconds:.2f} s", "", ""
     yield "resident memory", f"{memory:.0f} MB", f"{peer_memory:.0f} MB", f"{peer_memory / memory:.1f}×"
     with serving(stderr=subprocess.DEVNULL) as server:
-        seconds = int(200_000 / rate(server.url + "/predict", drawings)) + 2
+        seconds = int(200_000 / rate(server.url + "/predict", drawings, seconds=3) * 1.3) + 2
         before = megabytes(server)
         count = rate(server.url + "/predict", drawings, seconds=seconds) * seconds
         yield f"memory over {count:,.0f} requests", f"{before:.1f} → {megabytes(server):.1f} MB", "", ""
@@ -121,7 +122,7 @@ def start_and_memory():
 
 def beside_photos():
     photos, drawings = (
-        inputs.large_photos(),
+        list(inputs.large_photos().values()),
         [json.dumps({"strokes": strokes(each)}) for each in inputs.drawings(200)],
     )
     with serving(stderr=subprocess.DEVNULL) as server, ThreadPoolExecutor(4) as clients:

@@ -9,12 +9,12 @@ from model import weights
 from model.cores import use_one_thread
 from model.errors import require
 from model.files import check_writable
+from model.making import RECURRENT_RECIPE, SHIPPED_RECIPE, TUNING_RECIPE, fine_tuned, from_scratch
 from model.methods import METHODS
 from model.network.settings import flag, settings_of
 from model.options import add_settings, given_settings
 from model.recipe import Recipe
 from model.terminal import plain_errors
-from model.making import RECURRENT_RECIPE, SHIPPED_RECIPE, TUNING_RECIPE, fine_tuned, from_scratch
 from model.weights import Model
 
 HELD_OUT = {

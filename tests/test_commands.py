@@ -15,10 +15,10 @@ from model.data import synthetic
 from model.data.digits import digit_samples
 from model.data.examples import examples
 from model.ink.ink import Drawing
+from model.making import from_scratch
 from model.methods import METHODS
 from model.recogniser import Recogniser
 from model.train import recipe_for
-from model.making import from_scratch
 from tests.photos import coverage, encoded, neat, number, painted, strokes
 from tests.serving import ROOT
 

@@ -54,7 +54,7 @@ def test_touching_digits_are_cut(reading, text):
 
 def test_a_broken_line_stays_one_digit(reading):
     dashes = [
-        stroke[start : start + 8]
+        np.vstack([stroke[start : start + 8], stroke[start : start + 9][-2:].mean(axis=0)])
         for stroke in number("306").strokes
         for start in range(0, len(stroke) - 1, 8)
     ]

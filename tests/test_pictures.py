@@ -45,6 +45,8 @@ FORMS = {
     "EXIF in PNG": lambda d: sideways(d, "PNG"),
     "tight crop": lambda d: tight(d, 12),
     "tight crop of a hairline": lambda d: tight(d, 2),
+    "off the edge": lambda d: encoded(plain(d, centre=(0.5, 0.32))),
+    "scan with a black margin": lambda d: encoded(np.pad(plain(d), ((0, 0), (25, 0)))),
     "fat": lambda d: encoded(plain(d, pen=34)),
     "hairline": lambda d: encoded(plain(d, size=(2000, 2000), height=1500, pen=1)),
     "tiny in a corner": lambda d: encoded(plain(d, size=(2400, 1600), height=18, pen=2, centre=(0.95, 0.05))),

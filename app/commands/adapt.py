@@ -7,8 +7,8 @@ from model.cores import use_one_thread
 from model.data.examples import samples_of
 from model.errors import require
 from model.files import check_writable
-from model.train import add_common_arguments, finish
 from model.making import adapted
+from model.train import add_common_arguments, finish
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,8 +14,8 @@ from model.data.examples import samples_of
 from model.data.samples import Sample
 from model.evaluation import MAX_MISSES, evaluate
 from model.files import check_writable, write_atomically
-from model.recogniser import Recogniser
 from model.making import held_out_sources
+from model.recogniser import Recogniser
 
 NAMES = [*"0123456789", "none"]
 CELL, CAPTION, COLUMNS = 72, 16, 15

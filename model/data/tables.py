@@ -89,7 +89,7 @@ def label_column(path: Path, lines: Iterator[str], separator: str | None, column
     """Without a header to say so, the label is at the end that is not a corner of bare paper."""
     ends = columns[0], columns[-1]
     digits = [[number_in(cell_at(line, separator, end)) in range(1, 10) for end in ends] for line in lines]
-    first, last = np.sum([[0, 0], *digits], axis=0)
+    first, last = np.reshape(digits, (-1, 2)).sum(axis=0)
     if first == last == 0:  # the labels are all 0 either way
         return ends[len(columns) == 65]
     advice = "The label could be the first or the last column; add a header that calls it label."

@@ -1,5 +1,6 @@
 """Keeps the writing, and drops specks, stains and whatever lies beside the paper."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -37,10 +38,6 @@ class Blots:
         return nearest
 
 
-def above(values: Raster, level: float) -> Raster:
-    return cv2.threshold(values, level, 255, cv2.THRESH_BINARY)[1]
-
-
 def writing_in(
     contrast: Raster, peak: float, origin: tuple[int, int], paper: Raster | None = None
 ) -> Bitmap | None:
@@ -48,23 +45,29 @@ def writing_in(
     _, darkness = cv2.threshold(
         cv2.convertScaleAbs(contrast, alpha=255 / peak), 255 * FAINT, 0, cv2.THRESH_TOZERO
     )
+    left, top, width, height = cv2.boundingRect(darkness)
+    if not width:
+        return None
+    window, corner = np.s_[top : top + height, left : left + width], np.array([left, top])
+    darkness = np.ascontiguousarray(darkness[window])
     outlines = cv2.findContours(darkness, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     require(len(outlines) <= MAX_BLOTS, TOO_MANY, "too_many_marks")
     boxed = [erase_if_box(darkness, outline) for outline in outlines]
     if paper is None and boxed == [False]:  # one blot on a clean canvas: there is nothing to drop
-        return Bitmap(darkness, origin)
+        return Bitmap(darkness, (origin[0] + left, origin[1] + top))
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(darkness)
     require(count <= MAX_BLOTS, TOO_MANY, "too_many_marks")
     inked = np.flatnonzero(darkness)
     owner, values = labels.ravel()[inked].astype(int) - 1, darkness.ravel()[inked] / 255
     darkest = np.zeros(count - 1)
     np.maximum.at(darkest, owner, values)
-    blots = Blots(boxes[1:, :2], boxes[1:, :2] + boxes[1:, 2:4], np.bincount(owner, values**2), darkest)
-    if not (darkest >= STRONG).any():
-        return None
+    low = boxes[1:, :2] + corner
+    blots = Blots(low, low + boxes[1:, 2:4], np.bincount(owner, values**2), darkest)
     plausible = darkest >= STRONG
-    if paper is not None:
-        plausible = on_the_paper(blots, np.bincount(owner, paper.ravel()[inked]) / boxes[1:, 4], paper)
+    if paper is not None and plausible.any():
+        plausible = on_the_paper(
+            blots, np.bincount(owner, paper[window].ravel()[inked]) / boxes[1:, 4], paper
+        )
     if not plausible.any():
         return None
     kept = writing(blots, plausible)
@@ -72,14 +75,15 @@ def writing_in(
     # in a photo, so are the fainter parts of its line.
     gain = kept / darkest.clip(STRONG) * (1 if paper is None else 1.6)
     darkness.ravel()[inked] = 255 * np.minimum(values * gain[owner], 1)
-    (left, top), (right, bottom) = blots.low[kept].min(axis=0).tolist(), blots.high[kept].max(axis=0).tolist()
-    return Bitmap(darkness[top:bottom, left:right], (origin[0] + left, origin[1] + top))
+    x, y, width, height = cv2.boundingRect(darkness)
+    return Bitmap(darkness[y : y + height, x : x + width], (origin[0] + left + x, origin[1] + top + y))
 
 
 def erase_if_box(darkness: Raster, outline: Floats) -> bool:
     """Erase a rectangle, such as a field of a form, that has writing inside it and clear of it."""
     left, top, width, height = cv2.boundingRect(outline)
-    if min(width, height) < 24 or cv2.contourArea(outline) < 0.93 * np.prod(cv2.minAreaRect(outline)[1]):
+    area = cv2.contourArea(outline)
+    if area < max(600, 0.7 * width * height) or area < 0.93 * math.prod(cv2.minAreaRect(outline)[1]):
         return False
     field = darkness[top : top + height, left : left + width]
     labels = cv2.connectedComponents(field)[1]

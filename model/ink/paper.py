@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from model.arrays import Raster
-from model.ink.clutter import above, writing_in
+from model.ink.clutter import writing_in
 from model.ink.ink import Bitmap
+from model.ink.levels import above
 from model.ink.photo import ink_in_photo
 
 WORKING_SIDE = 720  # pictures are shrunk to about this before we look for ink
@@ -23,7 +24,7 @@ def find_ink(grey: Raster) -> Bitmap | None:
         return Bitmap(cv2.convertScaleAbs(without_haze(contrast, peak), alpha=255 / peak))
     rim_low, rim_high, _, _ = cv2.minMaxLoc(rim)
     flat = rim_high - rim_low <= 0.02 * (lightest - darkest)
-    if flat or is_tight_crop(grey, rim):
+    if flat or is_cropped(grey, rim):
         contrast, peak = against(grey, rim_low if flat else paper_level(grey, rim))
         left, top, width, height = cv2.boundingRect(above(contrast, peak / 8))
         crop = contrast[top : top + height, left : left + width]
@@ -54,29 +55,28 @@ def without_haze(contrast: Raster, peak: float) -> Raster:
     return cv2.threshold(contrast, haze, 0, cv2.THRESH_TOZERO)[1]
 
 
-def is_tight_crop(grey: Raster, rim: Raster) -> bool:
-    """Ink on even paper that runs from edge to edge, so that the rim is not all paper."""
+def is_cropped(grey: Raster, rim: Raster) -> bool:
+    """Whether the rim is uneven only because ink reaches it, as in a tight crop or at a canvas's edge."""
     paper = paper_level(grey, rim)
     contrast, peak = against(grey, paper)
-    ink = above(contrast, peak / 2)
-    _, _, width, height = cv2.boundingRect(ink)
-    if height + 4 < 0.9 * len(grey) or width + 4 < 0.9 * grey.shape[1] or is_sheet(contrast, peak):
-        return False
-    # Rulings, frames, shadows and desks also run from edge to edge, but cross the rim often or follow it far.
+    ink, marked = above(contrast, peak / 2), above(cv2.absdiff(grey, np.full_like(grey, paper)), peak / 8)
+    # Rulings, frames, shadows and desks also reach the rim, but cross it often or follow it far.
     edges = [ink[0], ink[-1], ink[:, 0], ink[:, -1]]
-    crossings = sum(np.count_nonzero(np.diff(edge)) for edge in edges) / 2
-    covered = sum(edge.mean() > 0.9 * 255 for edge in edges)
-    uneven = cv2.countNonZero(above(cv2.absdiff(grey, np.full_like(grey, paper)), peak / 8))
-    if (
-        crossings > 6 + 2 * width / height
-        or covered > 2
-        or uneven > (1.3 if covered else 2) * cv2.countNonZero(ink)
-    ):
+    crossings = sum(np.count_nonzero(edge[1:] != edge[:-1]) for edge in edges) / 2
+    covered = sum(np.count_nonzero(edge) > 0.9 * len(edge) for edge in edges)
+    _, _, width, height = cv2.boundingRect(ink)
+    shaded = cv2.countNonZero(marked) > (1.3 if covered else 2) * cv2.countNonZero(ink)
+    tight = height + 4 >= 0.9 * len(grey) and width + 4 >= 0.9 * grey.shape[1]
+    on_canvas = np.count_nonzero(rim == paper) > 0.7 * len(rim)
+    if shaded or crossings > 6 + 2 * width / height or covered > 2 or not (tight or on_canvas):
         return False
-    # A digit cropped tightly fills the middle too; a desk leaves the writing there on its own.
-    left, top, wide, tall, _ = cv2.connectedComponentsWithStats(ink)[2][1:].T
-    afloat = (left > 0) & (top > 0) & (left + wide < grey.shape[1]) & (top + tall < len(grey))
-    return not (afloat & (tall > 0.08 * height) & (tall < 0.6 * height)).any()
+    # A desk leaves the writing afloat in the middle, where a tight crop has at most digits of full height.
+    tallest = np.inf if covered else 0.6 * height
+    outlines = cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return not any(
+        0 < left < grey.shape[1] - wide and 0 < top < len(grey) - tall and 0.08 * height < tall < tallest
+        for left, top, wide, tall in map(cv2.boundingRect, outlines)
+    )
 
 
 def is_sheet(contrast: Raster, peak: float) -> bool:

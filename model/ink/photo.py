@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from model.arrays import Floats, Raster
-from model.ink.clutter import above, writing_in
+from model.ink.clutter import writing_in
 from model.ink.ink import Bitmap
+from model.ink.levels import above, quantile
 from model.ink.rulings import without_rulings
 
 FAINTEST = 10  # of 255: less contrast than this is no ink, even without noise
@@ -19,10 +20,10 @@ def ink_in_photo(grey: Raster) -> Bitmap | None:
     paper = without_strokes(smooth, pen_bound(smooth))
     # Grain lifts the estimate of the paper; take that away, and measure the ink against what is left.
     contrast = cv2.subtract(paper, smooth)
-    low, typical = np.percentile(contrast[::4, ::4], [16, 50])
+    low, typical = quantile(contrast[::4], 0.16), quantile(contrast[::4], 0.5)
     grain = max(typical - low, 1)
     contrast = cv2.addWeighted(contrast, 1, contrast, 0, -typical)
-    lit = float(np.percentile(paper[::8, ::8], 80)) + 1
+    lit = quantile(paper[::8], 0.8) + 1
     light = np.full_like(paper, lit - 1) if chalk else np.maximum(paper, np.uint8(0.4 * lit + 1))
     # Shade dims ink and paper alike, so their ratio is what stays the same.
     contrast = without_rulings(cv2.divide(contrast, light, scale=lit), 3 * grain + 2)
@@ -84,5 +85,4 @@ def ink_strength(contrast: Raster) -> float:
     weighted = contrast // 2
     middle = np.s_[height // 8 : height - height // 8, width // 8 : width - width // 8]
     weighted[middle] = contrast[middle]
-    from_darkest = cv2.calcHist([weighted], [0], None, [256], [0, 256]).ravel()[::-1].cumsum()
-    return float(255 - np.searchsorted(from_darkest, min(150, 0.25 * contrast.size**0.5)))
+    return quantile(weighted, 1 - min(150, 0.25 * contrast.size**0.5) / contrast.size)

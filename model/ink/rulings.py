@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from model.arrays import Floats, Raster
-from model.ink.clutter import above
+from model.arrays import Raster
+from model.ink.levels import above, quantile
 
 MAX_LINES = 300
 
@@ -21,7 +21,7 @@ def without_level_lines(contrast: Raster, noise: float) -> Raster:
     broad = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((2 * reach + 1, 1), np.uint8))
     near = cv2.dilate(contrast, np.ones((3, 1), np.uint8))
     ridges = cv2.bitwise_and(above(contrast - broad, noise), cv2.compare(contrast, near, cv2.CMP_EQ))
-    if cv2.countNonZero(ridges) < width:
+    if np.count_nonzero(ridges.max(axis=0)) < 0.4 * width:
         return contrast
     # Every third column is enough to find a line, and makes its slope three times as steep.
     found = cv2.HoughLines(
@@ -45,8 +45,7 @@ def without_level_lines(contrast: Raster, noise: float) -> Raster:
     return cleaned
 
 
-def crossing_ink(band: Raster, broad: Raster) -> Floats:
+def crossing_ink(band: Raster, broad: Raster) -> Raster:
     """What remains of a band around a ruling: ink that is darker than the ruling, or that crosses it."""
-    ruling = np.percentile(band.max(axis=0), 40)
-    remaining: Floats = np.maximum(broad, band - 1.25 * ruling)
-    return remaining
+    ruling = quantile(band.max(axis=0), 0.4)
+    return cv2.max(broad, cv2.addWeighted(band, 1, band, 0, -1.25 * ruling))

@@ -17,8 +17,8 @@ MOST_PIECES = 24
 CUT = 0.9  # for parting a stroke or blot
 OVERLAP = 12.0  # for parting pieces that share columns, by how much they share
 GAP = 10.0  # for joining across empty columns, by their width
-CROSSING = 2.0  # more, by the height of the ink that the cut runs through
-SIGN = 0.8  # for calling the ink a letter or sign
+CROSSING = 1.0  # more, by the height of the ink that the cut runs through
+SIGN = 0.5  # for calling the ink a letter or sign
 DECLINE = 5.0  # for giving up on it
 
 Judge = Callable[[list[Integers]], Floats]

@@ -9,6 +9,7 @@ from model.arrays import Floats, Integers
 # Lengths are in digit heights.
 WIDE = 0.7  # a mark narrower than this is one digit at most
 SLICE = 0.1
+CLEAR = 0.06  # ink that is nearer than this to other ink is part of it
 SLANTS = (0.0, 0.3)  # upright writing, and writing that leans to the right
 
 
@@ -57,8 +58,15 @@ def is_punctuation(candidate: Piece, others: list[Piece], place: Floats) -> bool
     beside = sorted(tall, key=lambda each: abs((each.low[0] + each.high[0]) / 2 - centre[0]))[:2]
     depth = (centre[1] - beside[0].low[1]) / (beside[0].high[1] - beside[0].low[1])
     own = place[candidate.dots[:: len(candidate.dots) // 16 + 1]]
-    gap = min(np.hypot(*(place[each.dots, None] - own).T).min() for each in beside)
+    near = [
+        each
+        for each in others
+        if each is not candidate
+        and (each.low < candidate.high + CLEAR).all()
+        and (each.high > candidate.low - CLEAR).all()
+    ]
+    touching = any(np.hypot(*(place[each.dots, None] - own).T).min() < CLEAR for each in near)
     # The foot of a 1 or the bar of a 7 may miss its stem, but it lies in the same columns.
     margin = -0.3 * width if dash else 0.1
     within = any(each.low[0] + margin < centre[0] < each.high[0] - margin for each in beside)
-    return bool(depth > (0.3 if dash else 0.4) and gap > 0.06 and not within)
+    return bool(depth > (0.3 if dash else 0.4) and not touching and not within)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Integers
+from model.data.samples import SEVERAL
 from model.errors import require
 from model.ink.ink import Ink, rotation
 from model.numbers.dots import Dots, dots_of
@@ -16,7 +17,7 @@ from model.recogniser import MIN_CONFIDENCE, Answer, Recogniser
 MAX_DIGITS = 64
 MAX_MARKS = 8 * MAX_DIGITS
 TOO_MANY = f"A number may have at most {MAX_DIGITS} digits, in at most {MAX_MARKS} strokes or marks."
-SURE = 0.25  # a group that costs less is not worth trying to cut
+SURE = 0.02  # a group that is less likely than this to be several digits is left whole
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,17 @@ def doubtful_stretches(found: list[Group]) -> list[list[Group]]:
     return stretches
 
 
+def unexplained(outputs: Floats) -> float:
+    return float(outputs[SEVERAL] if len(outputs) > SEVERAL else 1 - outputs[:10].max())
+
+
 def cut_if_better(stretch: list[Group], place: Floats, judge: Judge) -> list[Group]:
-    """Digits that touch look like no digit. Cutting is slow, so only such groups are tried."""
+    """Cutting is slow, so it is tried only where the network sees more than one digit, or a fragment."""
+    if all(group.outputs is not None and unexplained(group.outputs) < SURE for group in stretch):
+        return stretch
     pieces = [each for group in stretch for each in group.pieces]
     width, height = extent(pieces)
-    if sum(group.cost for group in stretch) < SURE or width < WIDE or height < 0.5 or width > 12 * height:
+    if width < WIDE or height < 0.5 or width > 12 * height:
         return stretch
     cuts = [best_groups(sliced(pieces, place, slant), judge) for slant in SLANTS]
     return min([stretch, *cuts], key=lambda option: sum(group.cost for group in option))
