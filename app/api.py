@@ -45,9 +45,7 @@ def add_api(app: FastAPI, recogniser: Recogniser, default_confidence: float) -> 
             lane = large_jobs
         return as_json(await lane.run(lambda: job(ink_of(source))) if lane else job(ink_of(source)))
 
-    @app.post("/predict", openapi_extra=openapi.PREDICT)
     async def predict(request: Request) -> Response:
-        """Classify one digit."""
         min_confidence = option(request, "min_confidence", default_confidence)
 
         def answer(ink: Ink | None) -> Answer:
@@ -57,17 +55,17 @@ def add_api(app: FastAPI, recogniser: Recogniser, default_confidence: float) -> 
 
         return await reply_with(answer, request, None)
 
-    @app.post("/read", openapi_extra=openapi.READ)
     async def read(request: Request) -> Response:
-        """Read a number that is written on one line."""
         options = option(request, "min_confidence", default_confidence), option(request, "inside", False)
         return await reply_with(lambda ink: number_reply(recogniser, ink, *options), request, small_jobs)
 
-    @app.post("/predict/batch", openapi_extra=openapi.BATCH)
     async def predict_batch(request: Request) -> Response:
-        """Classify up to 1,000 digits."""
         min_confidence, body = option(request, "min_confidence", default_confidence), await read_body(request)
         return await large_jobs.run(lambda: as_json(batch_reply(recogniser, body, min_confidence)))
+
+    # Plain routes, which skip FastAPI's search for parameters and dependencies on each request.
+    for path, route in [("/predict", predict), ("/predict/batch", predict_batch), ("/read", read)]:
+        app.add_route(path, route, ["POST"])
 
     @app.get("/model")
     async def model() -> Response:

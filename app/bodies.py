@@ -1,4 +1,4 @@
-"""From a request's body to what it holds: ink, or the bytes of a picture."""
+"""From a request's body to what it holds: ink, or a picture."""
 
 import asyncio
 from codecs import BOM_UTF8
@@ -11,8 +11,8 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import File, parse_options_header
 
 from model.errors import RefusalError, require
-from model.ink.ink import Ink
-from model.ink.inputs import Forms, decode, source_in
+from model.ink.inputs import Forms, Source, decode, source_in
+from model.ink.picture import Picture
 
 MAX_BODY = 25_000_000
 MAX_ITEMS = 1000
@@ -52,21 +52,21 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     return b"".join(chunks)
 
 
-def source_of(content_type: str, body: bytes) -> Ink | bytes | None:
+def source_of(content_type: str, body: bytes) -> Source:
     kind = content_type.partition(";")[0].strip().lower()
     require(body, "The body is empty: send strokes, pixels or a picture.", "no_input")
     if kind == "application/json":
         return json_source(body.removeprefix(BOM_UTF8))
     if kind == "multipart/form-data":
-        return uploaded_file(content_type, body)
+        return Picture(uploaded_file(content_type, body))
     supported = (
         "Content-Type must be application/json, multipart/form-data, image/* or application/octet-stream."
     )
     require(kind.startswith("image/") or kind == "application/octet-stream", supported, "unsupported_type")
-    return body
+    return Picture(body)
 
 
-def json_source(text: bytes | msgspec.Raw) -> Ink | bytes | None:
+def json_source(text: bytes | msgspec.Raw) -> Source:
     return source_in(decode(text, Forms, "Send a JSON object with strokes, image or pixels"))
 
 

@@ -74,11 +74,12 @@ ONE_INPUT = {
 }
 
 
-def operation(content: dict[str, Any], reply: dict[str, Any], *options: str) -> dict[str, Any]:
+def operation(summary: str, content: dict[str, Any], reply: dict[str, Any], *options: str) -> dict[str, Any]:
     def response(about: str, schema: dict[str, Any]) -> dict[str, Any]:
         return {"description": about, "content": {"application/json": {"schema": schema}}}
 
     return {
+        "summary": summary,
         "parameters": [
             {
                 "name": name,
@@ -99,15 +100,15 @@ def holding(name: str, item: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "required": [name], "properties": {name: array}}
 
 
-PREDICT = operation(ONE_INPUT, ANSWER, "min_confidence")
-READ = operation(ONE_INPUT, NUMBER, "min_confidence", "inside")
-BATCH = operation(
-    {
-        "application/json": {
-            "schema": holding("items", JSON_INPUT),
-            "example": {"items": [example["value"] for example in EXAMPLES.values()]},
-        }
-    },
-    holding("results", {"oneOf": [ANSWER, REFUSAL]}),
-    "min_confidence",
-)
+MANY_INPUTS = {
+    "application/json": {
+        "schema": holding("items", JSON_INPUT),
+        "example": {"items": [example["value"] for example in EXAMPLES.values()]},
+    }
+}
+RESULTS = holding("results", {"oneOf": [ANSWER, REFUSAL]})
+PATHS = {
+    "/predict": {"post": operation("Classify one digit", ONE_INPUT, ANSWER, "min_confidence")},
+    "/predict/batch": {"post": operation("Classify many digits", MANY_INPUTS, RESULTS, "min_confidence")},
+    "/read": {"post": operation("Read a number on one line", ONE_INPUT, NUMBER, "min_confidence", "inside")},
+}

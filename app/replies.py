@@ -11,8 +11,8 @@ from app.bodies import batch_items, json_source
 from app.refusals import Refusal
 from model.errors import RefusalError, require
 from model.ink.ink import Drawing, Ink
-from model.ink.inputs import ink_of
-from model.ink.picture import MAX_PIXELS, open_picture
+from model.ink.inputs import Source, ink_of
+from model.ink.picture import MAX_PIXELS, Picture
 from model.inspection import inside
 from model.numbers.reading import Character, read, text_of
 from model.recogniser import Answer, Recogniser
@@ -42,12 +42,8 @@ class Number(msgspec.Struct):
     digits: list[Digit]
 
 
-def pixel_count(source: Ink | bytes | None) -> int:
-    """What a picture's header declares."""
-    if not isinstance(source, bytes):
-        return 0
-    width, height = open_picture(source).size
-    return width * height
+def pixel_count(source: Source) -> int:
+    return source.pixel_count if isinstance(source, Picture) else 0
 
 
 def batch_reply(recogniser: Recogniser, body: bytes, min_confidence: float) -> Results:

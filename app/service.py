@@ -7,7 +7,7 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from app.api import add_api
 from app.metrics import Measured
-from app.openapi import SCHEMAS
+from app.openapi import PATHS, SCHEMAS
 from app.pages import add_pages
 from app.refusals import add_refusals
 from app.settings import Settings
@@ -17,7 +17,8 @@ from model.weights import load
 
 class Service(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        return super().openapi() | {"components": {"schemas": SCHEMAS}}
+        document = super().openapi()
+        return document | {"paths": PATHS | document["paths"], "components": {"schemas": SCHEMAS}}
 
 
 def create_app(settings: Settings) -> FastAPI:

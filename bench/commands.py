@@ -14,7 +14,7 @@ from PIL import Image
 
 from bench import inputs
 from model.cores import use_one_thread
-from model.ink.picture import picture_ink
+from model.ink.picture import Picture
 from model.recogniser import Recogniser
 from model.weights import load
 from tests.photos import coverage
@@ -25,7 +25,7 @@ def photos():
     recogniser = Recogniser(load())
 
     def turn(jpeg):
-        ours = min(timeit.repeat(lambda: recogniser.answers([picture_ink(jpeg)]), number=1, repeat=3))
+        ours = min(timeit.repeat(lambda: recogniser.answers([Picture(jpeg).ink()]), number=1, repeat=3))
         return ours, min(timeit.repeat(lambda: Image.open(io.BytesIO(jpeg)).load(), number=1, repeat=3))
 
     for kind, jpeg in inputs.large_photos().items():

@@ -9,6 +9,7 @@ from PIL import Image
 from model.data import synthetic
 from model.data.skeletons import styles
 from model.ink.ink import Drawing, rotation
+from model.ink.picture import Picture
 
 
 def neat(character):
@@ -41,6 +42,10 @@ def encoded(pixels, kind="PNG", mode=None, **options):
     file = io.BytesIO()
     (image.convert(mode) if mode else image).save(file, kind, **options)
     return file.getvalue()
+
+
+def picture_ink(content):
+    return Picture(content).ink()
 
 
 def painted(cover, ink=(0, 0, 0, 255), paper=(255, 255, 255, 255)):

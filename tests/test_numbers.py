@@ -4,9 +4,8 @@ import pytest
 from model.data.synthetic import in_a_row
 from model.errors import RefusalError
 from model.ink.ink import Drawing
-from model.ink.picture import picture_ink
 from model.numbers.reading import read, text_of
-from tests.photos import coverage, encoded, neat, number, painted
+from tests.photos import coverage, encoded, neat, number, painted, picture_ink
 
 
 def pictured(drawing):

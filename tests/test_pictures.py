@@ -3,9 +3,8 @@ import pytest
 from PIL import Image, ImageOps
 
 from model.errors import RefusalError
-from model.ink.picture import picture_ink
 from model.numbers.reading import read, text_of
-from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo
+from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo, picture_ink
 
 CLEAR = (0, 0, 0, 0)
 

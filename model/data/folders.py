@@ -9,7 +9,7 @@ from model.data.samples import LABEL_COLUMNS, NO_DIGIT_NAMES, SEPARATORS, Record
 from model.data.text import lines_of
 from model.errors import RefusalError, require
 from model.ink.ink import Bitmap
-from model.ink.picture import SUFFIXES, picture_ink
+from model.ink.picture import SUFFIXES, Picture
 
 MAX_FILE = 600_000_000  # 64 megapixels of uncompressed 16-bit colour fit
 
@@ -26,7 +26,7 @@ def pictures_in(folder: Path) -> list[Path]:
 def file_ink(path: Path) -> Bitmap | None:
     try:
         require(path.stat().st_size <= MAX_FILE, "The file is too large to be a picture.", "image_too_large")
-        return picture_ink(path.read_bytes())
+        return Picture(path.read_bytes()).ink()
     except OSError as error:
         raise RefusalError(f"{error.strerror}.", "unreadable_file") from None
 

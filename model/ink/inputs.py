@@ -2,7 +2,7 @@
 
 import binascii
 import math
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
@@ -12,11 +12,13 @@ from model.arrays import Floats
 from model.errors import RefusalError, require
 from model.ink.ink import MAX_POINTS, Bitmap, Drawing, Ink, drawing_from
 from model.ink.paper import find_ink
-from model.ink.picture import picture_ink, stretched
+from model.ink.picture import Picture, stretched
 
 T = TypeVar("T")
 MAX_PIXELS_SIDE = 2048
 TOO_MANY_PIXELS = f"pixels may have at most {MAX_PIXELS_SIDE} rows and columns; send a picture instead."
+Source: TypeAlias = Ink | Picture | None
+"""Ink, a picture whose decoding may take long, or None for a blank."""
 ABSENT = msgspec.Raw(b"null")
 
 
@@ -41,8 +43,7 @@ def decode(text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = 
         raise RefusalError("The JSON is nested too deeply.", "invalid_json") from None
 
 
-def source_in(forms: Forms) -> Ink | bytes | None:
-    """Ink, or the bytes of a picture, whose decoding may take long. None means blank."""
+def source_in(forms: Forms) -> Source:
     given = [name for name in Forms.__struct_fields__ if getattr(forms, name) != ABSENT]
     require(given, "Send one of strokes, image or pixels.", "no_input")
     require(len(given) == 1, f"Send only one of {' and '.join(given)}.", "several_inputs")
@@ -51,8 +52,8 @@ def source_in(forms: Forms) -> Ink | bytes | None:
     return parse_image(forms.image) if given == ["image"] else parse_pixels(bytes(forms.pixels))
 
 
-def ink_of(source: Ink | bytes | None) -> Ink | None:
-    return picture_ink(source) if isinstance(source, bytes) else source
+def ink_of(source: Source) -> Ink | None:
+    return source.ink() if isinstance(source, Picture) else source
 
 
 def parse_strokes(text: bytes) -> Drawing | None:
@@ -65,12 +66,12 @@ def parse_strokes(text: bytes) -> Drawing | None:
     return drawing_from(decode(text, list[list[tuple[float, float]]], expected, "invalid_strokes"))
 
 
-def parse_image(text: msgspec.Raw) -> bytes:
+def parse_image(text: msgspec.Raw) -> Picture:
     encoded = decode(text, str, "image must be a string of base64", "invalid_base64")
     if encoded[:5].lower() == "data:":
         encoded = encoded.partition(",")[2]
     try:
-        return pybase64.b64decode("".join(encoded.split()), validate=True)
+        return Picture(pybase64.b64decode("".join(encoded.split()), validate=True))
     except (binascii.Error, ValueError):
         raise RefusalError("image is not valid base64.", "invalid_base64") from None
 

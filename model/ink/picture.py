@@ -45,28 +45,31 @@ def decoding() -> Iterator[None]:
         raise RefusalError("The picture is damaged or cut short.", "damaged_picture") from None
 
 
-def open_picture(data: bytes) -> Image.Image:
-    """Reads the header only."""
-    with decoding():
-        image = Image.open(io.BytesIO(data), formats=FORMATS)
-    require(image.width * image.height <= MAX_PIXELS, TOO_LARGE, "image_too_large")
-    return image
+class Picture:
+    """A picture file of which only the header has been read, so that its cost is known before it is paid."""
+
+    def __init__(self, data: bytes) -> None:
+        with decoding():
+            self.data, self.image = data, Image.open(io.BytesIO(data), formats=FORMATS)
+        self.pixel_count = self.image.width * self.image.height
+        require(self.pixel_count <= MAX_PIXELS, TOO_LARGE, "image_too_large")
+
+    def ink(self) -> Bitmap | None:
+        """Decodes the picture, and lets go of its pixels: call it once. None means blank."""
+        try:
+            ink, shrunk = ink_at(self, WORKING_SIDE)
+        finally:
+            self.image.close()
+        if shrunk > 1.5 and ink and len(ink.darkness) < ENOUGH_DETAIL:
+            return ink_at(Picture(self.data), 3 * WORKING_SIDE)[0] or ink
+        return ink
 
 
-def picture_ink(data: bytes) -> Bitmap | None:
-    """None means blank."""
-    ink, shrunk = ink_at(data, WORKING_SIDE)
-    if shrunk > 1.5 and ink and len(ink.darkness) < ENOUGH_DETAIL:
-        return ink_at(data, 3 * WORKING_SIDE)[0] or ink
-    return ink
-
-
-def ink_at(data: bytes, side: int) -> tuple[Bitmap | None, float]:
+def ink_at(picture: Picture, side: int) -> tuple[Bitmap | None, float]:
     """The ink, found with the picture shrunk to at most `side` pixels, and by how much it was shrunk."""
-    image = open_picture(data)
-    longest = max(image.size)
+    longest = max(picture.image.size)
     with decoding():
-        pixels = upright_pixels(image, data, side)
+        pixels = upright_pixels(picture.image, picture.data, side)
     height, width = pixels.shape[:2]
     # By area, because a picture that is long and low is a line of digits, which needs its height.
     factor = math.ceil(max(math.sqrt(width * height), max(width, height) / 8) / side)
