@@ -30,8 +30,16 @@ def report() -> bytes:
     return generate_latest(registry)
 
 
+def route_of(scope: Scope) -> str:
+    """The route's own path: visitors' paths never become labels."""
+    if "route" in scope:
+        return str(scope["route"].path)
+    # FastAPI does not name plain routes in the scope, but their paths are fixed.
+    return str(scope["path"].removeprefix(scope["root_path"])) if "endpoint" in scope else "other"
+
+
 class Measured:
-    """Counts and times requests by route. Visitors' own paths never become labels."""
+    """Counts and times requests by route."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -41,7 +49,7 @@ class Measured:
 
         async def measured_send(message: Message) -> None:
             if message["type"] == "http.response.start":
-                route = getattr(scope.get("route"), "path", "other")
+                route = route_of(scope)
                 requests(route, message["status"]).inc()
                 latency(route).observe(time.perf_counter() - start)
             await send(message)

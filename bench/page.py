@@ -3,7 +3,6 @@
 import math
 import shutil
 import statistics
-import sys
 import time
 
 from playwright.sync_api import Page, sync_playwright
@@ -65,8 +64,3 @@ def measure(url: str) -> list[tuple[str, str, str, str]]:
             rows.append((f"{JOB}, {what}", f"{slow:.1f} ms", "", ""))
             page.close()
     return rows
-
-
-if __name__ == "__main__":
-    for job, ours, *_ in measure(sys.argv[1]):
-        print(f"{job}: {ours}")

@@ -81,8 +81,3 @@ def measure() -> list[Row]:
         side_by_side(wide, np.tile(labels, 10), (256, 128), batch=32, epochs=3),
         side_by_side(wide, np.tile(labels, 10), (256, 128), batch=200, epochs=5),
     ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep=" | ")

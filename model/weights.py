@@ -29,7 +29,7 @@ class Model:
     training: dict[str, Any] = field(default_factory=dict)  # the recipe, the seed and the held-out score
 
     def identity(self) -> str:
-        shape = msgspec.json.encode(self.network.architecture)
+        shape = repr(self.network.architecture.sizes).encode()
         return hashlib.sha256(shape + self.network.weights.tobytes()).hexdigest()[:6]
 
 

@@ -37,6 +37,8 @@ def scribble(rng: Generator) -> Drawing:
 
 def blot(rng: Generator) -> Drawing:
     """A dot or a patch of shading: a spiral that is wound so tightly that the pen fills it."""
+    if rng.random() < 0.4:
+        return Drawing.of([rng.normal(size=(1, 2))])
     turns = np.linspace(0, 1, 200)
     spiral = turns * np.exp(2j * np.pi * rng.uniform(6, 14) * turns)
     return Drawing.of([np.column_stack([spiral.real * rng.uniform(0.8, 1.6), spiral.imag])])
@@ -56,6 +58,9 @@ def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawi
 
 def several(rng: Generator) -> Drawing:
     digits = [digit(label, rng) for label in rng.integers(10, size=pick([2, 2, 2, 2, 2, 2, 3, 4], rng))]
+    if rng.random() < 0.05:  # bare strokes side by side are the easiest to take for one digit
+        digits = [write(styles("digits.txt")["1"][0][0], rng) for _ in digits]
+        return in_a_row(digits, rng.uniform(0.05, 0.5, len(digits) - 1).tolist())
     stacked = rng.random() < 0.08
     gaps = rng.uniform(0.15 if stacked else -0.08, pick([0.04, 0.5], rng) + 0.3 * stacked, len(digits) - 1)
     return in_a_row(digits, gaps.tolist(), axis=int(stacked))
@@ -82,7 +87,7 @@ def inked(drawing: Ink, rng: Generator) -> Bitmap:
     pen = pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 11, 12, 14], rng)
     raster = drawing.raster(pen)
     # People with a broad pen mostly keep their loops open: a filled 9 would teach that a fat 7 is a 9.
-    if pen > 5 and rng.random() < 0.8 and outlines(raster) < outlines(thin := drawing.raster(3)):
+    if pen > 4 and rng.random() < 0.95 and outlines(raster) < outlines(thin := drawing.raster(3)):
         raster = thin
     if rng.random() < 0.3:
         pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])

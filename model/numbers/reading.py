@@ -5,19 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Integers
-from model.data.samples import SEVERAL
 from model.errors import require
 from model.ink.ink import Ink, rotation
+from model.numbers.cutting import least_digits, with_touching_digits_cut
 from model.numbers.dots import Dots, dots_of
-from model.numbers.grouping import Group, Judge, best_groups
+from model.numbers.grouping import Group, best_groups
 from model.numbers.layout import digit_height, groups, lines_of, slope_of
-from model.numbers.pieces import SLANTS, WIDE, Piece, is_punctuation, left_to_right, piece, sliced
+from model.numbers.pieces import is_punctuation, left_to_right, piece
 from model.recogniser import MIN_CONFIDENCE, Answer, Recogniser
 
 MAX_DIGITS = 64
 MAX_MARKS = 8 * MAX_DIGITS
 TOO_MANY = f"A number may have at most {MAX_DIGITS} digits, in at most {MAX_MARKS} strokes or marks."
-SURE = 0.02  # a group that is less likely than this to be several digits is left whole
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,7 @@ def read_line(
     def judge(sets: list[Integers]) -> Floats:
         return recogniser.outputs([dots.ink(chosen, tilt) for chosen in sets])
 
+    # Each dot's place in digit heights, with upright digits on a slope moved onto one level.
     place = dots.points @ rotation(tilt)
     place[:, 1] -= np.tan(slope - tilt) * mark_centres(place[:, 0], dots.marks)
     place -= place[np.concatenate(marks)].min(axis=0)
@@ -76,48 +76,10 @@ def read_line(
     rest = [each for each in pieces if not any(each is sign.pieces[0] for sign in signs)]
     whole = best_groups(left_to_right(rest), judge)
     require(sum(map(least_digits, whole)) <= MAX_DIGITS, TOO_MANY, "too_many_digits")
-    found = [part for stretch in doubtful_stretches(whole) for part in cut_if_better(stretch, place, judge)]
+    found = with_touching_digits_cut(whole, place, judge)
     return sorted(found + signs, key=lambda group: place[group.dots, 0].mean())
 
 
 def mark_centres(values: Floats, marks: Integers) -> Floats:
     centres: Floats = np.bincount(marks, values) / np.bincount(marks)
     return centres[marks]
-
-
-def extent(pieces: list[Piece]) -> Floats:
-    size: Floats = np.max([each.high for each in pieces], axis=0) - np.min(
-        [each.low for each in pieces], axis=0
-    )
-    return size
-
-
-def least_digits(group: Group) -> float:
-    return 1.0 if group.outputs is None else max(1.0, float(extent(group.pieces)[0]) / 1.5)
-
-
-def doubtful_stretches(found: list[Group]) -> list[list[Group]]:
-    """Each group alone, but a fragment goes with its neighbours, which may hold the rest of it."""
-    stretches: list[list[Group]] = []
-    for group in found:
-        if stretches and (group.outputs is None or stretches[-1][-1].outputs is None):
-            stretches[-1].append(group)
-        else:
-            stretches.append([group])
-    return stretches
-
-
-def unexplained(outputs: Floats) -> float:
-    return float(outputs[SEVERAL] if len(outputs) > SEVERAL else 1 - outputs[:10].max())
-
-
-def cut_if_better(stretch: list[Group], place: Floats, judge: Judge) -> list[Group]:
-    """Cutting is slow, so it is tried only where the network sees more than one digit, or a fragment."""
-    if all(group.outputs is not None and unexplained(group.outputs) < SURE for group in stretch):
-        return stretch
-    pieces = [each for group in stretch for each in group.pieces]
-    width, height = extent(pieces)
-    if width < WIDE or height < 0.5 or width > 12 * height:
-        return stretch
-    cuts = [best_groups(sliced(pieces, place, slant), judge) for slant in SLANTS]
-    return min([stretch, *cuts], key=lambda option: sum(group.cost for group in option))
