@@ -79,6 +79,6 @@ def test_both_pages_work_under_a_sub_path(proxy, visit):
     page.wait_for_load_state()
     page.get_by_role("button", name="Flat spot").click()
     expect(page.locator(".result").last).to_contain_text("Solved", timeout=60_000)
-    assert page.url == f"{proxy}/lab?preset=flat-spot"
+    assert page.evaluate("location.href") == f"{proxy}/lab?preset=flat-spot"
     page.get_by_role("link", name="Draw").click()
     expect(page).to_have_url(f"{proxy}/")

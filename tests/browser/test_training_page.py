@@ -9,7 +9,9 @@ def test_settings_live_in_the_address_and_training_draws_a_curve_for_each_method
     page.get_by_label("rprop").check()
     page.get_by_label("Hidden neurons").fill("3")
     page.get_by_label("Rate η").fill("0.001")
-    assert page.url.endswith("/lab?task=xor&methods=backprop,rprop&hidden=3&rate=0.001&epochs=20")
+    assert page.evaluate("location.href").endswith(
+        "/lab?task=xor&methods=backprop,rprop&hidden=3&rate=0.001&epochs=20"
+    )
     page.reload()
     expect(page.locator("#runs h2")).to_have_text(["backprop 2-3-1, η = 0.001", "rprop 2-3-1, η = 0.001"])
     expect(page.locator(".formula").first).to_have_text("Δw = η·S")
@@ -22,9 +24,9 @@ def test_a_preset_trains_in_one_click_and_ends_with_a_change_of_methods(visit):
     page = visit("/lab", reduced_motion="reduce")
     page.get_by_role("button", name="Flat spot").click()
     expect(page.locator(".result").last).to_contain_text("Solved", **RUN)
-    assert page.url.endswith("?preset=flat-spot")
+    assert page.evaluate("location.href").endswith("?preset=flat-spot")
     page.get_by_label("adam").check()
-    assert page.url.endswith("?task=encoder&methods=backprop,flat-spot,adam")
+    assert page.evaluate("location.href").endswith("?task=encoder&methods=backprop,flat-spot,adam")
     expect(page.locator("#story")).to_be_empty()
 
 
