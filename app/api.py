@@ -78,8 +78,10 @@ def add_api(app: FastAPI, recogniser: Recogniser, default_confidence: float) -> 
                 "format": FORMAT,
                 "features": loaded.features,
                 "layers": shape.sizes,
+                "weights": shape.weight_count,
+                "architecture": shape,
+                "training": loaded.training,
             }
-            | {"weights": shape.weight_count, "architecture": shape, "training": loaded.training}
         )
 
     @app.get("/healthz")
