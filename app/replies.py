@@ -11,7 +11,7 @@ from app.bodies import batch_items, json_source
 from app.refusals import Refusal
 from model.errors import RefusalError, require
 from model.ink.ink import Drawing, Ink
-from model.ink.inputs import Source, ink_of
+from model.ink.inputs import Source
 from model.ink.picture import MAX_PIXELS, Picture
 from model.inspection import inside
 from model.numbers.reading import Character, read, text_of
@@ -46,6 +46,10 @@ def pixel_count(source: Source) -> int:
     return source.pixel_count if isinstance(source, Picture) else 0
 
 
+def reopened_ink(source: Ink | bytes | None) -> Ink | None:
+    return Picture(source).ink() if isinstance(source, bytes) else source
+
+
 def batch_reply(recogniser: Recogniser, body: bytes, min_confidence: float) -> Results:
     results: list[Any] = []
     sources, pixels = {}, 0
@@ -54,13 +58,14 @@ def batch_reply(recogniser: Recogniser, body: bytes, min_confidence: float) -> R
         try:
             source = json_source(item)
             pixels += pixel_count(source)
-            sources[index] = source
+            # An open picture holds its unpacked metadata, so only the bytes wait for their turn.
+            sources[index] = source.data if isinstance(source, Picture) else source
         except RefusalError as error:
             results[index] = Refusal(str(error), error.code)
     too_many = f"The pictures of a batch may have at most {MAX_BATCH_PIXELS // 10**6} megapixels in all."
     require(pixels <= MAX_BATCH_PIXELS, too_many, "image_too_large")
     for index, outcome in zip(
-        sources, recogniser.answer_each(sources.values(), ink_of, min_confidence), strict=True
+        sources, recogniser.answer_each(sources.values(), reopened_ink, min_confidence), strict=True
     ):
         results[index] = outcome if isinstance(outcome, Answer) else Refusal(str(outcome), outcome.code)
     metrics.count(result for result in results if isinstance(result, Answer))

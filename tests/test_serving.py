@@ -21,12 +21,13 @@ from pathlib import Path
 import httpx2
 import numpy as np
 import pytest
+from PIL import PngImagePlugin
 
 from app.lanes import Lane
 from app.settings import from_environment
 from model import weights
 from model.errors import RefusalError
-from tests.photos import encoded, neat, strokes
+from tests.photos import coverage, encoded, neat, painted, strokes
 from tests.serving import ROOT, serving
 
 SEVEN = {"strokes": strokes(neat("7"))}
@@ -208,3 +209,11 @@ def test_the_wheel_serves_from_outside_the_checkout(tmp_path):
         script = re.search(r'src="([^"]+\.js)"', client.get("/").text)[1]
         assert client.get(script).status_code == client.get("/lab").status_code == 200
         assert client.post("/predict", json=SEVEN).json()["digit"] == 7
+
+
+def test_a_batch_holds_one_open_picture_at_a_time(capped):
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("note", "x" * 900_000, zip=True)  # small in the file, large once it is opened
+    batch = batch_of(encoded(painted(coverage(neat("7"), (64, 64), 40, 4)), pnginfo=notes), 400)
+    reply = httpx2.post(capped + "/predict/batch", content=batch, headers={"Content-Type": JSON}, timeout=60)
+    assert [result.get("digit") for result in reply.json()["results"]] == [7] * 400
