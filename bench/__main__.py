@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from bench import commands, load, page, training
+from bench import commands, load, page, photos, training
 from tests.serving import serving
 
 
@@ -16,7 +16,7 @@ def pen_to_bars():
 PARTS = {
     "throughput": load.throughput,
     "training": training.measure,
-    "photos": commands.photos,
+    "photos": photos.measure,
     "memory": load.start_and_memory,
     "page": pen_to_bars,
     "mixed": load.beside_photos,

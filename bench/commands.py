@@ -1,41 +1,14 @@
-"""Large photos, and the commands at their usual size and ten times that."""
+"""The commands at their usual size and ten times that."""
 
-import io
 import os
 import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
 from bench import inputs
-from model.cores import use_one_thread
-from model.ink.picture import Picture
-from model.recogniser import Recogniser
-from model.weights import load
 from tests.photos import coverage
-
-
-def photos():
-    use_one_thread()  # as in the service
-    recogniser = Recogniser(load())
-
-    def turn(jpeg):
-        ours = min(timeit.repeat(lambda: recogniser.answers([Picture(jpeg).ink()]), number=1, repeat=3))
-        return ours, min(timeit.repeat(lambda: Image.open(io.BytesIO(jpeg)).load(), number=1, repeat=3))
-
-    for kind, jpeg in inputs.large_photos().items():
-        ours, peer = 1000 * np.median([turn(jpeg) for _ in range(9)], axis=0)
-        yield (
-            f"12 MP JPEG, {kind}, to answer",
-            f"{ours:.1f} ms",
-            f"Pillow's decoding {peer:.1f} ms",
-            f"{peer / ours:.1f}×",
-        )
 
 
 def timed(name, *words):

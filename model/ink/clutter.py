@@ -37,6 +37,14 @@ class Blots:
         nearest: Floats = np.hypot(*apart.T).min(axis=0)
         return nearest
 
+    def chained(self, start: Mask, candidates: Mask, gap: float, links: int) -> Mask:
+        """`start`, and the candidates that it reaches in at most `links` steps shorter than `gap`."""
+        for _ in range(links):
+            if not (candidates & ~start).any():
+                break
+            start = start | (candidates & (self.gap_to(start) < gap))
+        return start
+
 
 def writing_in(
     contrast: Raster, peak: float, origin: tuple[int, int], paper: Raster | None = None
@@ -118,14 +126,8 @@ def on_the_paper(blots: Blots, backdrop: Floats, paper: Raster) -> Mask:
     same_paper = np.abs(np.log((backdrop + 10) / (backdrop[main] + 10))) < 0.2
     plausible: Mask = strong & ((same_paper & ~at_edge) | (alike & (level | same_paper)))
     # A sloping line leaves the main blot's level, and may run into shade or up to the edge.
-    for _ in range(8):
-        plausible |= (
-            strong
-            & alike
-            & (blots.gap_to(plausible & alike | (np.arange(len(alike)) == main)) < height[main])
-        )
-    plausible[main] = True
-    return plausible
+    plausible[main] = alike[main] = True
+    return plausible | blots.chained(plausible & alike, strong & alike, height[main], links=8)
 
 
 def writing(blots: Blots, plausible: Mask) -> Mask:
@@ -136,7 +138,6 @@ def writing(blots: Blots, plausible: Mask) -> Mask:
     # A dot made with the pen has at least the ink of a pen's width of line.
     pen = blots.mass[main] / (2.5 * blots.size[main])
     solid = plausible & (blots.mass >= 0.4 * pen**2)
-    kept: Mask = large | (solid & (blots.gap_to(large) < 0.45 * size))
-    for _ in range(3):  # pencil fades in and out, so follow it from piece to piece
-        kept |= (blots.gap_to(kept) < 0.06 * size) & (blots.size > 0.08 * size)
-    return kept
+    kept = large | (solid & (blots.gap_to(large) < 0.45 * size))
+    # Pencil fades in and out, so follow it from piece to piece.
+    return blots.chained(kept, blots.size > 0.08 * size, 0.06 * size, links=3)

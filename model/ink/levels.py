@@ -1,5 +1,8 @@
 """Grey levels."""
 
+import math
+from bisect import bisect_left
+
 import cv2
 import numpy as np
 
@@ -11,6 +14,13 @@ def above(values: Raster, level: float) -> Raster:
 
 
 def quantile(values: Raster, share: float) -> float:
-    """The level that this share of the pixels does not exceed. Counting 256 levels beats sorting."""
-    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).ravel().cumsum(dtype=float)
-    return float(np.searchsorted(counts, share * values.size))
+    """The level that this share of the pixels does not exceed. Eight counts find it, without sorting."""
+    count = math.ceil(share * values.size)
+    return bisect_left(range(255), count, key=lambda level: int(np.count_nonzero(values <= level)))
+
+
+def stretched(values: Raster) -> Raster:
+    """Any range of numbers as 0 to 255."""
+    low, high = float(values.min()), float(values.max())
+    unit = np.subtract(values, low, dtype=np.float32 if values.itemsize < 8 else None) / (high - low or 1)
+    return cv2.convertScaleAbs(unit, alpha=255)

@@ -45,8 +45,10 @@ def paper_level(grey: Raster, rim: Raster) -> float:
 def against(grey: Raster, paper: float) -> tuple[Raster, float]:
     """How far each pixel is from the paper, on the side that has the ink; and the most that any is."""
     darkest, lightest, _, _ = cv2.minMaxLoc(grey)
-    sign = -1 if paper - darkest > lightest - paper else 1
-    return cv2.addWeighted(grey, sign, grey, 0, -sign * paper), max(paper - darkest, lightest - paper)
+    sheet = np.full_like(grey, paper)
+    if paper - darkest > lightest - paper:
+        return cv2.subtract(sheet, grey), paper - darkest
+    return cv2.subtract(grey, sheet), lightest - paper
 
 
 def without_haze(contrast: Raster, peak: float) -> Raster:
@@ -59,16 +61,19 @@ def is_cropped(grey: Raster, rim: Raster) -> bool:
     """Whether the rim is uneven only because ink reaches it, as in a tight crop or at a canvas's edge."""
     paper = paper_level(grey, rim)
     contrast, peak = against(grey, paper)
-    ink, marked = above(contrast, peak / 2), above(cv2.absdiff(grey, np.full_like(grey, paper)), peak / 8)
+    ink = above(contrast, peak / 2)
+    _, _, width, height = cv2.boundingRect(ink)
+    tight = height + 4 >= 0.9 * len(grey) and width + 4 >= 0.9 * grey.shape[1]
+    on_canvas = np.count_nonzero(rim == paper) > 0.7 * len(rim)
+    if not (tight or on_canvas):
+        return False
     # Rulings, frames, shadows and desks also reach the rim, but cross it often or follow it far.
     edges = [ink[0], ink[-1], ink[:, 0], ink[:, -1]]
     crossings = sum(np.count_nonzero(edge[1:] != edge[:-1]) for edge in edges) / 2
     covered = sum(np.count_nonzero(edge) > 0.9 * len(edge) for edge in edges)
-    _, _, width, height = cv2.boundingRect(ink)
+    marked = above(cv2.absdiff(grey, np.full_like(grey, paper)), peak / 8)
     shaded = cv2.countNonZero(marked) > (1.3 if covered else 2) * cv2.countNonZero(ink)
-    tight = height + 4 >= 0.9 * len(grey) and width + 4 >= 0.9 * grey.shape[1]
-    on_canvas = np.count_nonzero(rim == paper) > 0.7 * len(rim)
-    if shaded or crossings > 6 + 2 * width / height or covered > 2 or not (tight or on_canvas):
+    if shaded or crossings > 6 + 2 * width / height or covered > 2:
         return False
     # A desk leaves the writing afloat in the middle, where a tight crop has at most digits of full height.
     tallest = np.inf if covered else 0.6 * height

@@ -71,12 +71,14 @@ def pen_bound(grey: Raster) -> int:
 
 def without_bands(contrast: Raster) -> Raster:
     """Drop what runs in from the edge and most of the way across: a shadow, a ruler, the desk."""
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(above(contrast, max(3, contrast.max() / 6)))
-    frame, low, size = np.array(contrast.shape[::-1]), boxes[:, :2], boxes[:, 2:4]
-    sides = (low <= 1).sum(axis=1) + (low + size >= frame - 1).sum(axis=1)
-    band = (sides > 1) | ((sides > 0) & (size > 0.8 * frame).any(axis=1))
-    kept: Raster = contrast * ~band[labels]
-    return kept
+    marks = above(contrast, max(3, contrast.max() / 6))
+    height, width = marks.shape
+    for outline in cv2.findContours(marks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, wide, tall = cv2.boundingRect(outline)
+        sides = sum(margin <= 1 for margin in (left, top, width - left - wide, height - top - tall))
+        if sides > 1 or (sides and max(wide / width, tall / height) > 0.8):
+            cv2.floodFill(marks, None, outline[0, 0].tolist(), 0, flags=8)
+    return cv2.bitwise_and(contrast, marks)
 
 
 def ink_strength(contrast: Raster) -> float:

@@ -1,15 +1,12 @@
 """From the bytes of a picture file to its ink."""
 
 import io
-import logging
 import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
-import cv2
-import imagecodecs
+import kornia_rs
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -17,7 +14,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from model.arrays import Raster
 from model.errors import RefusalError, require
 from model.ink.ink import Bitmap
+from model.ink.levels import stretched
 from model.ink.paper import WORKING_SIDE, find_ink
+from model.ink.planes import planes
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "HEIF")
 SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
@@ -29,7 +28,6 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 Image.init()
 # Pillow warns of odd metadata and of large sizes; the first does not matter and the second is refused below.
 warnings.filterwarnings("ignore", module="PIL")
-logging.getLogger("imagecodecs").setLevel(logging.ERROR)
 
 
 @contextmanager
@@ -68,33 +66,39 @@ class Picture:
 def ink_at(picture: Picture, side: int) -> tuple[Bitmap | None, float]:
     """The ink, found with the picture shrunk to at most `side` pixels, and by how much it was shrunk."""
     longest = max(picture.image.size)
+    for plane in grey_views(picture, side):
+        # By area, because a picture that is long and low is a line of digits, which needs its height.
+        factor = math.ceil(max(math.sqrt(plane.size), max(plane.shape) / 8) / side)
+        scale = longest / max(plane.shape) * factor
+        if ink := find_ink(np.asarray(Image.fromarray(plane).reduce(factor)) if factor > 1 else plane):
+            return Bitmap(ink.darkness, (ink.origin[0] * scale, ink.origin[1] * scale), scale), scale
+    return None, 1
+
+
+def grey_views(picture: Picture, side: int) -> Iterator[Raster]:
+    if picture.image.format == "JPEG" and picture.image.mode == "RGB":
+        # A JPEG's brightness alone is quicker to decode, and nearly always shows the ink.
+        yield upright_pixels(picture, side, "L")
+        picture = Picture(picture.data)
+    yield from planes(upright_pixels(picture, side))
+
+
+def upright_pixels(picture: Picture, side: int, mode: str | None = None) -> Raster:
+    image = picture.image
     with decoding():
-        pixels = upright_pixels(picture.image, picture.data, side)
-    height, width = pixels.shape[:2]
-    # By area, because a picture that is long and low is a line of digits, which needs its height.
-    factor = math.ceil(max(math.sqrt(width * height), max(width, height) / 8) / side)
-    scale = longest / max(width, height) * factor
-    for plane in planes(pixels):
-        if ink := find_ink(shrunk_by(plane, factor)):
-            return replace(ink, origin=(ink.origin[0] * scale, ink.origin[1] * scale), scale=scale), scale
-    return None, scale
+        if is_canvas_export(picture):  # decoding is most of its cost, and kornia is four times as fast
+            return np.asarray(kornia_rs.io.decode_image_png_u8(picture.data, image.size[::-1], "rgba"))
+        # JPEG can be decoded straight to a half, a quarter or an eighth of its size.
+        share = 0.6 * side / max(image.size)
+        image.draft(mode, (math.ceil(image.width * share), math.ceil(image.height * share)))
+        ImageOps.exif_transpose(image, in_place=True)
+        return eight_bit(image)
 
 
-def upright_pixels(image: Image.Image, data: bytes, side: int) -> Raster:
-    if image.format == "PNG" and image.mode == "RGBA" and "exif" not in image.info:
-        # What a canvas exports. Decoding is most of its cost, and libpng does that faster than Pillow.
-        pixels = np.asarray(imagecodecs.png_decode(data))
-        if pixels.dtype == np.uint8:
-            return pixels
-    # JPEG can be decoded straight to a half, a quarter or an eighth of its size.
-    share = 0.6 * side / max(image.size)
-    image.draft(None, (math.ceil(image.width * share), math.ceil(image.height * share)))
-    ImageOps.exif_transpose(image, in_place=True)
-    return eight_bit(image)
-
-
-def shrunk_by(plane: Raster, factor: int) -> Raster:
-    return np.asarray(Image.fromarray(plane).reduce(factor)) if factor > 1 else plane
+def is_canvas_export(picture: Picture) -> bool:
+    """An upright PNG of 8-bit RGBA. It must be small, because kornia blocks other threads while it works."""
+    image, small = picture.image, picture.pixel_count <= 2_000_000 and len(picture.data) <= 500_000
+    return small and image.format == "PNG" and image.tile[0].args == "RGBA" and "exif" not in image.info
 
 
 def eight_bit(image: Image.Image) -> Raster:
@@ -103,38 +107,3 @@ def eight_bit(image: Image.Image) -> Raster:
         return stretched(np.nan_to_num(np.asarray(image)))
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     return np.asarray(image if image.mode == mode else image.convert(mode))
-
-
-def stretched(values: Raster) -> Raster:
-    """Any range of numbers as 0 to 255."""
-    low, high = float(values.min()), float(values.max())
-    unit = np.subtract(values, low, dtype=np.float32 if values.itemsize < 8 else None) / (high - low or 1)
-    return cv2.convertScaleAbs(unit, alpha=255)
-
-
-def planes(pixels: Raster) -> Iterator[Raster]:
-    """Grey views of the picture, the likeliest to show the ink first."""
-    if pixels.ndim == 2:
-        yield pixels
-        return
-    if pixels.shape[2] == 4:
-        alpha = cv2.extractChannel(pixels, 3)
-        least, most, _, _ = cv2.minMaxLoc(alpha)
-        if least < 128 and least < most:
-            yield from transparent_planes(pixels, alpha, most)
-            return
-    yield cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    # Ink can be just as bright as its paper, and differ only in hue.
-    yield cv2.extractChannel(pixels, 0)
-    yield cv2.extractChannel(pixels, 2)
-
-
-def transparent_planes(pixels: Raster, alpha: Raster, most: float) -> Iterator[Raster]:
-    """What is not transparent is the ink, unless it is a card with writing on it."""
-    _, solid = cv2.threshold(alpha, most / 2, 255, cv2.THRESH_BINARY)
-    _, _, width, height = cv2.boundingRect(solid)
-    if cv2.countNonZero(solid) > 0.7 * width * height:
-        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        if np.ptp(card := grey[solid > 0]) > 64:
-            yield np.where(solid, grey, np.uint8(np.median(card)))
-    yield alpha
