@@ -1,5 +1,6 @@
 """Training speed beside scikit-learn's MLPClassifier: same net, data, batch, Adam and epochs, in float32."""
 
+import os
 import time
 import warnings
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
 
 from model.arrays import Floats, Integers
 from model.data.digits import raw_digits
@@ -52,12 +54,13 @@ def side_by_side(inputs: Floats, labels: Integers, hidden: tuple[int, ...], batc
     held_out = np.arange(len(labels)) % 5 == 0
     training = inputs[~held_out], labels[~held_out]
     seconds, accuracy = {ours: np.inf, peer: np.inf}, {}
-    for _ in range(ROUNDS):
-        for side in (ours, peer):
+    # We train on one thread, as `inkdigit train` does. The peer gets the better of one thread and all.
+    for side, threads in [(ours, 1), (peer, 1), (peer, os.cpu_count())] * ROUNDS:
+        with threadpool_limits(threads):
             start = time.perf_counter()
             classify = side(*training, hidden, batch, epochs)
             seconds[side] = min(seconds[side], time.perf_counter() - start)
-            accuracy[side] = np.mean(classify(inputs[held_out]) == labels[held_out])
+        accuracy[side] = np.mean(classify(inputs[held_out]) == labels[held_out])
     sizes = "-".join(map(str, (inputs.shape[1], *hidden, 10)))
     return (
         f"train {sizes}, {len(training[1]):,} samples, batch {batch}, {epochs} epochs",
