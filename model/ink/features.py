@@ -9,7 +9,7 @@ import numpy as np
 from model.arrays import Floats, Raster
 from model.errors import RefusalError
 from model.ink.glyph import SIDE, coarse_glyph, glyph
-from model.ink.ink import Drawing, Ink
+from model.ink.ink import Drawing, Ink, bounds
 
 CELLS = 8
 LENGTH = 4.0  # of a direction vector; a row of 8×8 pixels has about the same, so the same rates suit both
@@ -77,7 +77,7 @@ def trajectories(inks: Sequence[Ink]) -> Floats:
     features = np.empty((len(inks), TRAJECTORY_POINTS, 6), np.float32)
     progress = np.linspace(0, 1, TRAJECTORY_POINTS + 1)
     for ink, steps in zip(map(as_drawing, inks), features, strict=True):
-        low, high = ink.points.min(axis=0), ink.points.max(axis=0)
+        low, high = bounds(ink.points)
         path = ((ink.points - (low + high) / 2) * (2 / max((high - low).max(), 1e-300))) @ [1, 1j]
         travelled = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
         marks = progress * travelled[-1]

@@ -26,6 +26,12 @@ def rotation(angle: float) -> Floats:
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
+def bounds(points: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest of each column."""
+    points = np.asfortranarray(points)  # NumPy is slow to reduce short rows, unless stored by column
+    return points.min(axis=0), points.max(axis=0)
+
+
 @dataclass(frozen=True)
 class Drawing:
     points: Floats  # (points, 2): x and y of all strokes, one after the other
@@ -44,8 +50,8 @@ class Drawing:
         return self.per_stroke(self.points)
 
     def raster(self, pen: int = PEN) -> Raster:
-        low = self.points.min(axis=0)
-        width, height = (self.points.max(axis=0) - low).tolist()
+        low, high = bounds(self.points)
+        width, height = (high - low).tolist()
         scale = RASTER_SIDE / max(width, height, 1e-300)
         canvas = np.zeros((int(height * scale) + pen + 4, int(width * scale) + pen + 4), np.uint8)
         pixels = ((self.points - low) * scale + (pen // 2 + 2)).astype(np.int32)

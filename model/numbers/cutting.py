@@ -4,7 +4,7 @@ import numpy as np
 
 from model.arrays import Floats
 from model.data.samples import SEVERAL
-from model.numbers.grouping import Group, Judge, best_groups
+from model.numbers.grouping import Group, Judge, best_groups, total_cost
 from model.numbers.pieces import SLANTS, WIDE, Piece, sliced
 
 SURE = 0.02  # a group that is less likely than this to be several digits is left whole
@@ -46,5 +46,7 @@ def cut_if_better(stretch: list[Group], place: Floats, judge: Judge) -> list[Gro
     width, height = extent(pieces)
     if width < WIDE or height < 0.5 or width > 12 * height:
         return stretch
-    cuts = [best_groups(sliced(pieces, place, slant), judge) for slant in SLANTS]
-    return min([stretch, *cuts], key=lambda option: sum(group.cost for group in option))
+    for slant in SLANTS:
+        cut = best_groups(sliced(pieces, place, slant), judge, to_beat=total_cost(stretch))
+        stretch = min(stretch, cut, key=total_cost)
+    return stretch

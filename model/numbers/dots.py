@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from model.arrays import Floats, Integers
-from model.ink.ink import Bitmap, Drawing, Ink, rotation
+from model.ink.ink import Bitmap, Drawing, Ink, bounds, rotation
 
 MAX_DOTS = 60_000
 DOTS_PER_HEIGHT = 60
@@ -22,9 +22,8 @@ class Dots(ABC):
         """The chosen dots alone, turned back by the angle."""
 
     def box(self, chosen: Integers) -> list[float]:
-        points = self.points[chosen]
-        low, high = points.min(axis=0), points.max(axis=0) + self.spacing
-        return [*low.tolist(), *(high - low).tolist()]
+        low, high = bounds(self.points.take(chosen, axis=0))
+        return [*low.tolist(), *(high + self.spacing - low).tolist()]
 
 
 class StrokeDots(Dots):
@@ -32,12 +31,8 @@ class StrokeDots(Dots):
         # Fill long segments in, so that a cut can fall anywhere and slow writing does not weigh more.
         marks, path = drawing.stroke_numbers(), drawing.points
         lengths = np.hypot(*np.diff(path, axis=0).T) * (np.diff(marks) == 0)
-        step = max(
-            np.ptp(path, axis=0).min() / DOTS_PER_HEIGHT,
-            lengths.sum() / MAX_DOTS,
-            np.ptp(path, axis=0).max() / 4000,
-            1e-300,
-        )
+        shorter, longer = sorted(np.ptp(path, axis=0))
+        step = max(shorter / DOTS_PER_HEIGHT, longer / 4000, lengths.sum() / MAX_DOTS, 1e-300)
         parts = np.append(np.ceil(lengths / step).clip(1).astype(int), 1)
         origin = np.repeat(np.arange(len(path)), parts)
         along = (np.arange(len(origin)) - np.repeat(parts.cumsum() - parts, parts)) / parts[origin]
@@ -48,7 +43,7 @@ class StrokeDots(Dots):
         chosen = np.sort(chosen)
         marks = self.marks[chosen]
         lifts = np.flatnonzero((chosen[1:] - chosen[:-1] > 1) | (marks[1:] != marks[:-1])) + 1
-        points = self.points[chosen]
+        points = self.points.take(chosen, axis=0)
         return Drawing(points @ rotation(angle) if angle else points, [0, *lifts.tolist()])
 
 
@@ -57,13 +52,13 @@ class PixelDots(Dots):
         darkness, self.spacing = bitmap.darkness, bitmap.scale
         while min(darkness.shape) > 4 and cv2.countNonZero(darkness) > MAX_DOTS:
             darkness, self.spacing = cv2.pyrDown(darkness), 2 * self.spacing
-        rows, columns = np.nonzero(darkness)
-        self.pixels, self.darkness = np.column_stack([columns, rows]), darkness[rows, columns]
-        self.points = self.pixels * float(self.spacing) + bitmap.origin
+        self.rows, self.columns = rows, columns = np.nonzero(darkness)
+        self.darkness = darkness[rows, columns]
+        self.points = np.column_stack([columns, rows]) * float(self.spacing) + bitmap.origin
         self.marks = cv2.connectedComponents(darkness)[1][rows, columns] - 1
 
     def ink(self, chosen: Integers, angle: float) -> Bitmap:
-        columns, rows = self.pixels[chosen].T
+        columns, rows = self.columns[chosen], self.rows[chosen]
         columns, rows = columns - columns.min(), rows - rows.min()
         raster = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
         raster[rows, columns] = self.darkness[chosen]

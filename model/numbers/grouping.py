@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,17 @@ GAP = 10.0  # for joining across empty columns, by their width
 CROSSING = 1.0  # more, by the height of the ink that the cut runs through
 SIGN = 0.5  # for calling the ink a letter or sign
 DECLINE = 5.0  # for giving up on it
+NEARLY = 0.5  # paths this close to the cheapest are judged along with it, as one batch
 
 Judge = Callable[[list[Integers]], Floats]
 """The network's outputs for each set of dots."""
+Run = tuple[int, int]
+"""The start and end of some neighbouring pieces."""
+
+
+class Shape(NamedTuple):
+    tall: bool  # enough to be a digit
+    cost: float
 
 
 @dataclass(frozen=True)
@@ -36,20 +45,50 @@ class Group:
         return np.concatenate([piece.dots for piece in self.pieces])
 
 
-def best_groups(pieces: list[Piece], judge: Judge) -> list[Group]:
+def total_cost(groups: list[Group]) -> float:
+    return sum(group.cost for group in groups)
+
+
+def best_groups(pieces: list[Piece], judge: Judge, to_beat: float = math.inf) -> list[Group]:
     """The cheapest way to part the row of pieces into runs: a shortest path, found left to right."""
     runs = possible_runs(pieces)
-    tall = [run for run, (height, _) in runs.items() if height >= SHORTEST]
-    sets = [np.concatenate([piece.dots for piece in pieces[start:end]]) for start, end in tall]
-    judged = dict(zip(tall, judge(sets), strict=True)) if tall else {}
+    judged = judge_the_promising(runs, pieces, judge, to_beat)
     best: dict[int, tuple[float, list[Group]]] = {0: (0, [])}
-    for (start, end), (_, shape_cost) in runs.items():
+    for (start, end), shape in runs.items():
         outputs = judged.get((start, end))
-        doubt = DECLINE if outputs is None else doubt_in(outputs)
-        total = best[start][0] + doubt + shape_cost
+        cost = shape.cost + (DECLINE if outputs is None else doubt_in(outputs))
+        total = best[start][0] + cost
         if end not in best or total < best[end][0]:
-            best[end] = (total, [*best[start][1], Group(pieces[start:end], outputs, doubt + shape_cost)])
+            best[end] = (total, [*best[start][1], Group(pieces[start:end], outputs, cost)])
     return best[len(pieces)][1]
+
+
+def judge_the_promising(
+    runs: dict[Run, Shape], pieces: list[Piece], judge: Judge, to_beat: float
+) -> dict[Run, Floats]:
+    """Judging is slow, so we hope the best of each run, and check only those that could then win."""
+    costs = {run: shape.cost + (0 if shape.tall else DECLINE) for run, shape in runs.items()}
+    judged: dict[Run, Floats] = {}
+    while waiting := [run for run, shape in runs.items() if shape.tall and run not in judged]:
+        totals = least_totals(costs)
+        bar = min(min(totals.values()) + NEARLY, to_beat)
+        if not (promising := [run for run in waiting if totals[run] < bar]):
+            break
+        sets = [np.concatenate([piece.dots for piece in pieces[start:end]]) for start, end in promising]
+        for run, outputs in zip(promising, judge(sets), strict=True):
+            judged[run] = outputs
+            costs[run] += doubt_in(outputs)
+    return judged
+
+
+def least_totals(costs: dict[Run, float]) -> dict[Run, float]:
+    """The cost of the cheapest path through each run."""
+    before, after = {0: 0.0}, {max(costs)[1]: 0.0}
+    for (start, end), cost in costs.items():
+        before[end] = min(before.get(end, math.inf), before[start] + cost)
+    for (start, end), cost in reversed(costs.items()):
+        after[start] = min(after.get(start, math.inf), cost + after[end])
+    return {(start, end): before[start] + cost + after[end] for (start, end), cost in costs.items()}
 
 
 def doubt_in(outputs: Floats) -> float:
@@ -58,8 +97,8 @@ def doubt_in(outputs: Floats) -> float:
     return min(-math.log(outputs[:10].max() + 1e-9), SIGN - math.log(sign + 1e-9), DECLINE)
 
 
-def possible_runs(pieces: list[Piece]) -> dict[tuple[int, int], tuple[float, float]]:
-    """For each start and end that could hold one digit: its height, and what its shape costs."""
+def possible_runs(pieces: list[Piece]) -> dict[Run, Shape]:
+    """The runs that could hold one digit, from left to right."""
     boxes = [(*piece.low.tolist(), *piece.high.tolist()) for piece in pieces]
     runs = {}
     for start in range(len(pieces)):
@@ -78,7 +117,7 @@ def possible_runs(pieces: list[Piece]) -> dict[tuple[int, int], tuple[float, flo
                 break
             height = bottom - top
             odd_shape = 6 * max(0, 0.7 - height) + 3 * max(0, right - left - 1.1 * max(height, 1))
-            runs[start, end] = (height, cost + odd_shape)
+            runs[start, end] = Shape(height >= SHORTEST, cost + odd_shape)
     return runs
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.arrays import Floats, Integers
-from model.ink.ink import rotation
+from model.ink.ink import bounds, rotation
 
 SLOPES = np.radians(np.arange(-50, 51, 2.5))
 
@@ -45,10 +45,8 @@ def lines_of(levelled: Floats, marks: list[Integers]) -> list[list[Integers]]:
 
 def digit_height(levelled: Floats, marks: list[Integers]) -> float:
     """The height of the line's digits: that of the ink in the columns of a typical mark."""
-    low = np.array([levelled[mark].min(axis=0) for mark in marks])
-    high = np.array([levelled[mark].max(axis=0) for mark in marks])
-    above = (low[:, None, 0] <= high[:, 0]) & (high[:, None, 0] >= low[:, 0])
-    heights = np.where(above, high[:, 1], -np.inf).max(axis=1) - np.where(above, low[:, 1], np.inf).min(
-        axis=1
-    )
+    low, high = np.stack([bounds(levelled.take(mark, axis=0)) for mark in marks], axis=1)
+    overlap = (low[:, None, 0] <= high[:, 0]) & (high[:, None, 0] >= low[:, 0])
+    tops, bottoms = np.where(overlap, low[:, 1], np.inf), np.where(overlap, high[:, 1], -np.inf)
+    heights = bottoms.max(axis=1) - tops.min(axis=1)
     return float(np.median(np.repeat(heights, [len(mark) for mark in marks])))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Integers
+from model.ink.ink import bounds
 
 # Lengths are in digit heights.
 WIDE = 0.7  # a mark narrower than this is one digit at most
 SLICE = 0.1
 CLEAR = 0.06  # ink that is nearer than this to other ink is part of it
 SLANTS = (0.0, 0.3)  # upright writing, and writing that leans to the right
+MEASURES = np.array([(1, 0), (0, 1), *((1, slant) for slant in SLANTS)]).T  # x, y, and each slant's column
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,8 @@ class Piece:
 
 
 def piece(place: Floats, dots: Integers, mark: int) -> Piece:
-    own = place[dots]
-    columns = own[:, :1] + own[:, 1:] * SLANTS
-    return Piece(dots, mark, own.min(axis=0), own.max(axis=0), columns.min(axis=0), columns.max(axis=0))
+    low, high = bounds(place.take(dots, axis=0) @ MEASURES)
+    return Piece(dots, mark, low[:2], high[:2], low[2:], high[2:])
 
 
 def left_to_right(pieces: list[Piece]) -> list[Piece]:

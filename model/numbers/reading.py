@@ -6,10 +6,10 @@ import numpy as np
 
 from model.arrays import Floats, Integers
 from model.errors import require
-from model.ink.ink import Ink, rotation
+from model.ink.ink import Ink, bounds, rotation
 from model.numbers.cutting import least_digits, with_touching_digits_cut
 from model.numbers.dots import Dots, dots_of
-from model.numbers.grouping import Group, best_groups
+from model.numbers.grouping import Group, best_groups, total_cost
 from model.numbers.layout import digit_height, groups, lines_of, slope_of
 from model.numbers.pieces import is_punctuation, left_to_right, piece
 from model.recogniser import MIN_CONFIDENCE, Answer, Recogniser
@@ -42,7 +42,7 @@ def read(recogniser: Recogniser, ink: Ink | None, min_confidence: float = MIN_CO
     main = max(lines, key=lambda line: sum(map(len, line)))
     # Some people tilt their digits with the line, and some keep them upright.
     readings = [(read_line(recogniser, dots, main, slope, tilt), tilt) for tilt in {0.0, slope}]
-    found, tilt = min(readings, key=lambda reading: sum(group.cost for group in reading[0]))
+    found, tilt = min(readings, key=lambda reading: total_cost(reading[0]))
     require(len(found) <= MAX_DIGITS, TOO_MANY, "too_many_digits")
 
     def character(chosen: Integers, outputs: Floats | None) -> Character:
@@ -69,7 +69,7 @@ def read_line(
     # Each dot's place in digit heights, with upright digits on a slope moved onto one level.
     place = dots.points @ rotation(tilt)
     place[:, 1] -= np.tan(slope - tilt) * mark_centres(place[:, 0], dots.marks)
-    place -= place[np.concatenate(marks)].min(axis=0)
+    place -= bounds(place.take(np.concatenate(marks), axis=0))[0]
     place /= max(digit_height(place, marks), np.ptp(place[:, 0]) * 1e-3, 1e-300)
     pieces = [piece(place, mark, number) for number, mark in enumerate(marks)]
     signs = [Group([each], None, 0) for each in pieces if is_punctuation(each, pieces, place)]
