@@ -9,8 +9,10 @@ from app.bodies import read_body
 from app.lab_plan import MAX_METHODS, RANGES, Plan, parse_plan
 from app.lab_presets import PRESETS
 from app.lab_run import RunResponse
+from app.refusals import as_json
 from model.errors import require
 from model.methods import METHODS
+from model.recipe import Recipe
 from model.tasks import TASKS
 
 MAX_RUNS = 2  # at once, in each server process
@@ -26,27 +28,28 @@ async def plan_in(request: Request) -> Plan:
     return parse_plan(await read_body(request, MAX_BODY))
 
 
+def described(plan: Plan, method: str, recipe: Recipe) -> dict[str, Any]:
+    return {
+        "method": method,
+        "formula": METHODS[method].formula,
+        "purpose": METHODS[method].purpose,
+        "sizes": recipe.architecture.sizes,
+        "hidden": sum(recipe.architecture.hidden) or None,
+        "epochs": None if recipe.learning.steps else recipe.learning.epochs,
+        "seed": plan.chosen_seed,
+        "rate": recipe.learning.rate if recipe.learning.rule.combines else None,
+        "command": plan.command(method, recipe),
+    }
+
+
 def lab_routes() -> APIRouter:
     router = APIRouter(prefix="/lab")
     seats = asyncio.Semaphore(MAX_RUNS)
 
     @router.post("/plan")
-    async def describe(request: Request) -> list[dict[str, Any]]:
+    async def describe(request: Request) -> Response:
         plan = await plan_in(request)
-        return [
-            {
-                "method": method,
-                "formula": METHODS[method].formula,
-                "purpose": METHODS[method].purpose,
-                "sizes": recipe.architecture.sizes,
-                "hidden": sum(recipe.architecture.hidden) or None,
-                "epochs": None if recipe.learning.steps else recipe.learning.epochs,
-                "seed": plan.chosen_seed,
-                "rate": recipe.learning.rate if recipe.learning.rule.combines else None,
-                "command": plan.command(method, recipe),
-            }
-            for method, recipe in plan.recipes().items()
-        ]
+        return as_json([described(plan, method, recipe) for method, recipe in plan.recipes().items()])
 
     @router.post("/run")
     async def run(request: Request) -> Response:

@@ -37,8 +37,8 @@ def add_pages(app: FastAPI, lab: bool) -> None:
 
     # A route, because a mount loses its files when a proxy strips the root path.
     @router.api_route("/static/{path:path}", methods=["GET", "HEAD"])
-    async def static_file(path: str, request: Request) -> Response:
-        response = await static.get_response(path, request.scope)
+    async def static_file(request: Request) -> Response:
+        response = await static.get_response(request.path_params["path"], request.scope)
         response.headers.update(FILE_HEADERS)
         return response
 

@@ -29,8 +29,9 @@ class Model:
     training: dict[str, Any] = field(default_factory=dict)  # the recipe, the seed and the held-out score
 
     def identity(self) -> str:
-        shape = repr(self.network.architecture.sizes).encode()
-        return hashlib.sha256(shape + self.network.weights.tobytes()).hexdigest()[:6]
+        digest = hashlib.sha256(repr(self.network.architecture.sizes).encode())
+        digest.update(self.network.weights.data)
+        return digest.hexdigest()[:6]
 
 
 class Header(msgspec.Struct):
@@ -75,4 +76,4 @@ def model_in(arrays: Any) -> Model:
     require(
         shape.inputs == FEATURES[header.features].shape[-1] and shape.outputs in (10, 11, 12), "bad shape"
     )
-    return Model(build(shape, weights.astype(np.float32)), header.features, header.training)
+    return Model(build(shape, weights.astype(np.float32, copy=False)), header.features, header.training)

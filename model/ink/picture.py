@@ -1,5 +1,6 @@
 """From the bytes of a picture file to its ink."""
 
+import importlib
 import io
 import math
 import warnings
@@ -25,7 +26,8 @@ TOO_LARGE = f"A picture may have at most {MAX_PIXELS // 10**6} megapixels."
 ENOUGH_DETAIL = 28  # pixels of ink height; with fewer, a second look at a finer scale pays
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-Image.init()
+for plugin in ("Png", "Jpeg", "WebP", "Gif", "Bmp", "Tiff"):  # left to itself, Pillow would load forty more
+    importlib.import_module(f"PIL.{plugin}ImagePlugin")
 # Pillow warns of odd metadata and of large sizes; the first does not matter and the second is refused below.
 warnings.filterwarnings("ignore", module="PIL")
 
