@@ -64,9 +64,8 @@ def batch_reply(recogniser: Recogniser, body: bytes, min_confidence: float) -> R
             results[index] = Refusal(str(error), error.code)
     too_many = f"The pictures of a batch may have at most {MAX_BATCH_PIXELS // 10**6} megapixels in all."
     require(pixels <= MAX_BATCH_PIXELS, too_many, "image_too_large")
-    for index, outcome in zip(
-        sources, recogniser.answer_each(sources.values(), reopened_ink, min_confidence), strict=True
-    ):
+    outcomes = recogniser.answer_each(sources.values(), reopened_ink, min_confidence)
+    for index, outcome in zip(sources, outcomes, strict=True):
         results[index] = outcome if isinstance(outcome, Answer) else Refusal(str(outcome), outcome.code)
     metrics.count(result for result in results if isinstance(result, Answer))
     return Results(results)

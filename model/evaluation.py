@@ -34,11 +34,8 @@ class Evaluation:
         return float(self.confusion.trace() / self.count)
 
     def summary(self) -> dict[str, Any]:
-        right, labelled, guessed = (
-            self.confusion.diagonal(),
-            self.confusion.sum(axis=1),
-            self.confusion.sum(axis=0),
-        )
+        right = self.confusion.diagonal()
+        labelled, guessed = self.confusion.sum(axis=1), self.confusion.sum(axis=0)
         counts, confidences, hits = self.by_confidence.T
         return {
             "count": self.count,
@@ -65,11 +62,8 @@ def evaluate(recogniser: Recogniser, samples: Iterable[Sample]) -> Evaluation:
         for sample, answer in zip(chunk, recogniser.answers([each.ink for each in chunk]), strict=True):
             guess = answer.outputs.index(answer.confidence)
             if sample.label != NO_DIGIT:
-                result.by_confidence[min(int(answer.confidence * BINS), BINS - 1)] += (
-                    1,
-                    answer.confidence,
-                    guess == sample.label,
-                )
+                band = min(int(answer.confidence * BINS), BINS - 1)
+                result.by_confidence[band] += (1, answer.confidence, guess == sample.label)
             elif answer.digit is None:
                 guess = NO_DIGIT
             result.confusion[sample.label, guess] += 1

@@ -94,11 +94,8 @@ class Tuning:
 
     def learn(self, recipe: Recipe, inputs: Floats, labels: Floats) -> None:
         targets = one_hot(labels, self.old_answers.shape[1], recipe.label_smoothing)
-        all_inputs, all_targets = (
-            np.concatenate([inputs, self.rehearsed]),
-            np.concatenate([targets, self.old_answers]),
-        )
-        fit(self.model.network, recipe.learning, all_inputs, all_targets, self.rng)
+        inputs, targets = np.vstack([inputs, self.rehearsed]), np.vstack([targets, self.old_answers])
+        fit(self.model.network, recipe.learning, inputs, targets, self.rng)
 
 
 def fine_tuned(old: Model, recipe: Recipe, seed: int) -> Model:

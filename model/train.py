@@ -66,9 +66,8 @@ def run(arguments: argparse.Namespace) -> None:
 def recipe_for(method: str | None, given: dict[str, Any]) -> Recipe:
     recurrent = given.get("network", "mlp") != "mlp"
     if method:
-        return METHODS[method].recipe.changed(
-            **{"data": RECURRENT_RECIPE.data, **given} if recurrent else given
-        )
+        implied: dict[str, Any] = {"data": RECURRENT_RECIPE.data} if recurrent else {}
+        return METHODS[method].recipe.changed(**implied | given)
     return (RECURRENT_RECIPE if recurrent else SHIPPED_RECIPE).changed(**given)
 
 

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from model.data.synthetic import in_a_row
+from model.data.synthetic import digit, in_a_row
 from model.errors import RefusalError
 from model.ink.ink import Drawing
+from model.numbers import grouping
 from model.numbers.reading import read, text_of
 from tests.photos import coverage, encoded, neat, number, painted, picture_ink
 
@@ -99,3 +100,24 @@ def test_boxes_are_in_the_coordinates_of_the_input(recogniser):
 def test_more_than_64_digits_are_refused(recogniser):
     with pytest.raises(RefusalError, match="at most 64 digits"):
         read(recogniser, number("7" * 65))
+
+
+def test_judging_only_the_promising_runs_reads_the_same_as_judging_all(recogniser, monkeypatch):
+    rng = np.random.default_rng(0)
+    lines = [
+        in_a_row([digit(label, rng) for label in rng.integers(10, size=4)], rng.uniform(-0.15, 0.2, 3))
+        for _ in range(15)
+    ]
+    inks, judged = [*lines, *map(pictured, lines)], []
+    outputs = recogniser.outputs
+    monkeypatch.setattr(recogniser, "outputs", lambda inks: judged.extend(inks) or outputs(inks))
+
+    def boxes_and_effort():
+        judged.clear()
+        return [[each.box for each in read(recogniser, ink)] for ink in inks], len(judged)
+
+    boxes, effort = boxes_and_effort()
+    monkeypatch.setattr(grouping, "least_totals", lambda costs: dict.fromkeys(costs, -1))
+    all_boxes, all_effort = boxes_and_effort()
+    assert boxes == all_boxes
+    assert effort < all_effort / 2

@@ -1,8 +1,10 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
 from model.errors import RefusalError
+from model.ink.rasters import quantile
 from model.numbers.reading import read, text_of
 from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo, picture_ink
 
@@ -40,6 +42,13 @@ FORMS = {
     "card on transparent": lambda d: encoded(np.pad(painted(coverage(d)), ((30, 30), (30, 30), (0, 0)))),
     "yellow on white": lambda d: encoded(painted(coverage(d), (255, 255, 0, 255))),
     "red on equally bright green": lambda d: encoded(painted(coverage(d), (255, 0, 0), (0, 130, 0))),
+    "the same in a JPEG": lambda d: encoded(painted(coverage(d), (200, 70, 70), (47, 148, 70)), "JPEG"),
+    "16-bit RGBA": lambda d: cv2.imencode(".png", painted(coverage(d)).astype(np.uint16) * 257)[1].tobytes(),
+    "large RGBA": lambda d: encoded(painted(coverage(d, size=(1600, 1300), height=900, pen=40))),
+    "RGBA without its end mark": lambda d: encoded(painted(coverage(d)))[:-12],
+    "first frame of an animation": lambda d: encoded(
+        painted(coverage(d)), save_all=True, append_images=[Image.new("RGBA", (280, 280))]
+    ),
     "EXIF in JPEG": lambda d: sideways(d, "JPEG"),
     "EXIF in PNG": lambda d: sideways(d, "PNG"),
     "tight crop": lambda d: tight(d, 12),
@@ -77,3 +86,9 @@ def test_photos(recogniser, hardships):
 def test_only_the_listed_formats_are_opened(kind):
     with pytest.raises(RefusalError, match="not a PNG"):
         picture_ink(encoded(plain(neat("1")), kind))
+
+
+@pytest.mark.parametrize("share", [0.01, 0.16, 0.5, 0.999, 1])
+def test_quantile_agrees_with_numpy(share):
+    values = np.random.default_rng(0).integers(256, size=(37, 41), dtype=np.uint8)
+    assert quantile(values, share) == np.quantile(values, share, method="inverted_cdf")

@@ -2,6 +2,7 @@
 
 import argparse
 
+from app.commands import add_model_option
 from model import weights
 from model.cores import use_one_thread
 from model.data.examples import samples_of
@@ -14,9 +15,7 @@ from model.train import add_common_arguments, finish
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Labels in the data are never read."
     add_common_arguments(parser)
-    parser.add_argument(
-        "--model", type=weights.path_of, default="shipped", metavar="FILE", help="default: shipped"
-    )
+    add_model_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

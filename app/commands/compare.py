@@ -5,10 +5,10 @@ import json
 import sys
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from model.compare import Run, recipe_for, run_to_end, summary
+from model.cores import use_one_thread
 from model.errors import RefusalError, require
+from model.files import check_writable
 from model.methods import METHODS
 from model.network.settings import settings_of
 from model.options import add_settings, given_settings
@@ -37,21 +37,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    use_one_thread()
     task, plot = arguments.task, arguments.plot
     count = TASKS[task].seeds if arguments.seeds is None else arguments.seeds
     require(count >= 1, "--seeds must be at least 1.")
     require(arguments.seed >= 0, "--seed must be at least 0.")
     if plot:  # checked now, so that a minute's work is not lost to a slip
         require(plot.suffix.lower() in PLOT_FORMATS, f"--plot must end in one of {', '.join(PLOT_FORMATS)}.")
-        require(plot.parent.is_dir(), f"--plot: there is no folder {plot.parent}.")
+        check_writable(plot)
 
     recipes = chosen_recipes(arguments)
     results: dict[str, list[Run]] = {method: [] for method in recipes}
     jobs = [(method, arguments.seed + offset) for offset in range(count) for method in recipes]
-    # These nets are too small to gain much from threads, which on a busy machine wait for each other.
-    with threadpool_limits(1):
-        for method, seed in progress(jobs, "Comparing"):
-            results[method].append(run_to_end(task, recipes[method], seed))
+    for method, seed in progress(jobs, "Comparing"):
+        results[method].append(run_to_end(task, recipes[method], seed))
 
     if arguments.json:
         print(json.dumps([summary(method, runs) for method, runs in results.items()], indent=2))
@@ -61,9 +60,9 @@ def run(arguments: argparse.Namespace) -> None:
         if failures := [each.failure for each in runs if each.failure]:
             print(f"{method}, {len(failures)} of {count} runs: {failures[0]}", file=sys.stderr)
     if plot:
-        from app.commands.curves import draw_curves  # matplotlib takes a second to import
+        from app.commands.curves import draw_curves, save  # matplotlib takes a second to import
 
-        draw_curves(task, results).savefig(plot)
+        save(draw_curves(task, results), plot)
 
 
 def chosen_recipes(arguments: argparse.Namespace) -> dict[str, Recipe]:

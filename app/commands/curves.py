@@ -1,11 +1,14 @@
 """Learning curves as a picture: a panel for each method, since 18 lines in one would be a tangle."""
 
+import io
 import math
+from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from model.compare import Run, summary
+from model.files import write_atomically
 from model.tasks import TASKS
 
 BASELINE = "backprop"
@@ -38,3 +41,9 @@ def draw_runs(panel: Axes, runs: list[Run], colour: str) -> None:
         numbers, errors = [epoch.number for epoch in run.curve], [epoch.error for epoch in run.curve]
         # The dot marks where the run ended.
         panel.loglog(numbers, errors, ".-", color=colour, linewidth=0.9, markevery=slice(-1, None))
+
+
+def save(figure: Figure, path: Path) -> None:
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:])
+    write_atomically(path, picture.getvalue())

@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageOps
 
+from app.commands import add_model_option
 from model import weights
 from model.cores import use_one_thread
 from model.data.examples import samples_of
@@ -18,13 +19,13 @@ from model.making import held_out_sources
 from model.recogniser import Recogniser
 
 NAMES = [*"0123456789", "none"]
+HEADLINE = """Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.
+Confidence is off by {calibration_error:.2%} on average."""
 CELL, CAPTION, COLUMNS = 72, 16, 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--model", type=weights.path_of, default="shipped", metavar="FILE", help="default: shipped"
-    )
+    add_model_option(parser)
     parser.add_argument(
         "--data",
         nargs="+",
@@ -44,22 +45,15 @@ def run(arguments: argparse.Namespace) -> None:
         check_writable(arguments.misses)
     model = weights.load(arguments.model)
     sources = arguments.data or held_out_sources(model)[:1]
-    result = evaluate(
-        Recogniser(model), (sample for source in sources for sample in samples_of(source, held_out=True))
-    )
+    samples = (sample for source in sources for sample in samples_of(source, held_out=True))
+    result = evaluate(Recogniser(model), samples)
     print(json.dumps(result.summary()) if arguments.json else tables(result.summary()))
     if arguments.misses:
         write_atomically(arguments.misses, sheet(result.misses))
 
 
 def tables(summary: dict[str, Any]) -> str:
-    lines = [
-        "Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.".format(
-            **summary
-        ),
-        "Confidence is off by {calibration_error:.2%} on average.".format(**summary),
-        "\ndigit   count   recall  precision",
-    ]
+    lines = [HEADLINE.format(**summary), "\ndigit   count   recall  precision"]
     for row in summary["per_digit"]:
         lines.append(
             f"{str(row['digit']).lower():>5}{row['count']:8}{row['recall']:9.1%}{row['precision']:11.1%}"
@@ -77,10 +71,8 @@ def sheet(misses: list[tuple[Sample, int]]) -> bytes:
     pen = ImageDraw.Draw(page)
     for index, (sample, guess) in enumerate(sorted(misses, key=lambda miss: (miss[0].label, miss[1]))):
         left, top = index % COLUMNS * CELL + 6, index // COLUMNS * (CELL + CAPTION) + 2
-        page.paste(
-            ImageOps.pad(Image.fromarray(255 - sample.ink.raster()), (CELL - 12,) * 2, color=255),
-            (left, top + CAPTION),
-        )
+        picture = Image.fromarray(255 - sample.ink.raster())
+        page.paste(ImageOps.pad(picture, (CELL - 12,) * 2, color=255), (left, top + CAPTION))
         pen.text((left, top), f"{NAMES[sample.label]} as {NAMES[guess]}", 0, font_size=12)
     if not misses:
         pen.text((6, 6), "No misses", 0, font_size=12)

@@ -3,12 +3,14 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from app.commands import add_model_option
 from model import weights
 from model.cores import chunks, in_parallel, use_one_thread
 from model.data.folders import file_ink, pictures_in
@@ -21,9 +23,7 @@ from model.terminal import progress
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="FILE", help="pictures, or folders of them")
     parser.add_argument("--number", action="store_true", help="read a line of digits in each picture")
-    parser.add_argument(
-        "--model", type=weights.path_of, default="shipped", metavar="FILE", help="default: shipped"
-    )
+    add_model_option(parser)
     parser.add_argument("--min-confidence", type=float, default=MIN_CONFIDENCE, help="default: %(default)s")
     parser.add_argument("--json", action="store_true", help="print a JSON list instead of lines")
 
@@ -57,20 +57,17 @@ def results_for(paths: list[Path], model: Path, number: bool, min_confidence: fl
         digits = [msgspec.to_builtins(each.answer) | {"box": each.box} for each in characters]
         return {"text": text_of(characters), "digits": digits}
 
-    outcomes = (
-        [attempt(number_in, path) for path in paths]
-        if number
-        else recogniser.answer_each(paths, file_ink, min_confidence)
-    )
-    return [
-        {"file": str(path)}
-        | (
-            {"detail": str(outcome), "code": outcome.code}
-            if isinstance(outcome, RefusalError)
-            else msgspec.to_builtins(outcome)
-        )
-        for path, outcome in zip(paths, outcomes, strict=True)
-    ]
+    if number:
+        outcomes: Iterable[Any] = [attempt(number_in, path) for path in paths]
+    else:
+        outcomes = recogniser.answer_each(paths, file_ink, min_confidence)
+    return [{"file": str(path), **fields_of(outcome)} for path, outcome in zip(paths, outcomes, strict=True)]
+
+
+def fields_of(outcome: Any) -> Any:
+    if isinstance(outcome, RefusalError):
+        return {"detail": str(outcome), "code": outcome.code}
+    return msgspec.to_builtins(outcome)
 
 
 def line_for(result: dict[str, Any]) -> str:

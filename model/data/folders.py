@@ -17,10 +17,12 @@ MAX_FILE = 600_000_000  # 64 megapixels of uncompressed 16-bit colour fit
 def pictures_in(folder: Path) -> list[Path]:
     """At any depth. Hidden files are left out: macOS leaves a ._name.png beside each picture."""
     found = (path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
-    return sorted(
-        (path for path in found if not any(part.startswith(".") for part in path.parts[len(folder.parts) :])),
-        key=str,
-    )
+    shown = (path for path in found if not any(name.startswith(".") for name in names_below(folder, path)))
+    return sorted(shown, key=str)
+
+
+def names_below(folder: Path, path: Path) -> tuple[str, ...]:
+    return path.parts[len(folder.parts) :]  # several times as fast as relative_to
 
 
 def file_ink(path: Path) -> Bitmap | None:
@@ -37,13 +39,13 @@ def folder_records(folder: Path) -> Iterator[Record]:
         yield from listed_records(lists[0])
         return
     for path in pictures_in(folder):
-        names = [part.lower() for part in reversed(path.parts[len(folder.parts) : -1])] + [
-            folder.name.lower()
-        ]
-        label = next(
-            (name for name in names if (name.isdecimal() and len(name) == 1) or name in NO_DIGIT_NAMES), None
-        )
+        folders = [folder.name, *names_below(folder, path)[:-1]]
+        label = next(filter(is_label, map(str.lower, reversed(folders))), None)
         yield Record(str(path), label, partial(file_ink, path))
+
+
+def is_label(name: str) -> bool:
+    return (name.isdecimal() and len(name) == 1) or name in NO_DIGIT_NAMES
 
 
 def listed_records(path: Path) -> Iterator[Record]:

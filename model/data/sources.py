@@ -63,9 +63,9 @@ def decoded(chunk: list[Record], labelled: bool) -> list[Sample]:
                 raise RefusalError("There is no ink in this sample; remove it.")
         except RefusalError as error:
             raise RefusalError(f"{record.where}: {error}") from None
-        samples.append(
-            Sample(Bitmap(compact(ink.darkness).copy()) if isinstance(ink, Bitmap) else ink, label)
-        )
+        if isinstance(ink, Bitmap):  # a small copy, so that the rest of the picture is let go
+            ink = Bitmap(compact(ink.darkness).copy())
+        samples.append(Sample(ink, label))
     return samples
 
 

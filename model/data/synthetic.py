@@ -11,6 +11,7 @@ from model.data.hand import write
 from model.data.samples import NO_DIGIT, SEVERAL, Sample
 from model.data.skeletons import catmull_rom, styles
 from model.ink.ink import Bitmap, Drawing, Ink
+from model.ink.rasters import outlines
 
 T = TypeVar("T")
 NO_DIGIT_SHARE, SEVERAL_SHARE = 0.14, 0.09
@@ -76,8 +77,8 @@ def drawn(rng: Generator, with_non_digits: bool) -> Sample:
     return Sample(digit(label, rng), label)
 
 
-def outlines(raster: Raster) -> int:
-    return len(cv2.findContours(raster, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
+def edge_count(raster: Raster) -> int:
+    return len(outlines(raster, with_holes=True))
 
 
 def inked(drawing: Ink, rng: Generator) -> Bitmap:
@@ -87,7 +88,7 @@ def inked(drawing: Ink, rng: Generator) -> Bitmap:
     pen = pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 11, 12, 14], rng)
     raster = drawing.raster(pen)
     # People with a broad pen mostly keep their loops open: a filled 9 would teach that a fat 7 is a 9.
-    if pen > 4 and rng.random() < 0.95 and outlines(raster) < outlines(thin := drawing.raster(3)):
+    if pen > 4 and rng.random() < 0.95 and edge_count(raster) < edge_count(thin := drawing.raster(3)):
         raster = thin
     if rng.random() < 0.3:
         pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])

@@ -23,7 +23,6 @@ FEWEST_PIXELS = 16  # a line with fewer cells, above the data, is a title
 class Layout:
     separator: str | None  # None for runs of spaces
     width: int
-    label: int | None
     pixels: list[int]
 
 
@@ -48,11 +47,10 @@ def table_records(path: Path) -> Iterator[Record]:
         label = label_column(path, (line for _, line in rows()), separator, columns)
     pixels = [index for index in columns if index != label]
     require(is_square(len(pixels)), f"{path}: {len(pixels)} columns do not make a square of pixels.")
-    layout = Layout(separator, len(first), label, pixels)
+    layout = Layout(separator, len(first), pixels)
     for where, line in rows():
-        yield Record(
-            where, None if label is None else cell_at(line, separator, label), partial(row_ink, line, layout)
-        )
+        written = None if label is None else cell_at(line, separator, label)
+        yield Record(where, written, partial(row_ink, line, layout))
 
 
 def is_square(count: int) -> bool:

@@ -84,15 +84,8 @@ def trajectories(inks: Sequence[Ink]) -> Floats:
         points = np.interp(marks, travelled, path)
         place, move = (points[1:] + points[:-1]) / 2, np.diff(points)
         heading = move / (np.abs(move) + 1e-9)
-        lifts = np.diff(np.interp(marks, travelled, ink.stroke_numbers())) * 2
-        steps.T[:] = (
-            place.real,
-            place.imag,
-            heading.real,
-            heading.imag,
-            lifts.clip(0, 1),
-            2 * progress[1:] - 1,
-        )
+        lifts = (2 * np.diff(np.interp(marks, travelled, ink.stroke_numbers()))).clip(0, 1)
+        steps.T[:] = place.real, place.imag, heading.real, heading.imag, lifts, 2 * progress[1:] - 1
     return features
 
 

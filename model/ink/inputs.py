@@ -11,9 +11,9 @@ import pybase64
 from model.arrays import Floats
 from model.errors import RefusalError, require
 from model.ink.ink import MAX_POINTS, Bitmap, Drawing, Ink, drawing_from
-from model.ink.levels import stretched
 from model.ink.paper import find_ink
 from model.ink.picture import Picture
+from model.ink.rasters import stretched
 
 T = TypeVar("T")
 MAX_PIXELS_SIDE = 2048

@@ -6,8 +6,8 @@ import numpy as np
 from model.arrays import Raster
 from model.ink.clutter import writing_in
 from model.ink.ink import Bitmap
-from model.ink.levels import above
 from model.ink.photo import ink_in_photo
+from model.ink.rasters import above, outlines
 
 WORKING_SIDE = 720  # pictures are shrunk to about this before we look for ink
 THUMBNAIL_SIDE = 40  # a picture this small holds the digit and nothing else
@@ -77,10 +77,9 @@ def is_cropped(grey: Raster, rim: Raster) -> bool:
         return False
     # A desk leaves the writing afloat in the middle, where a tight crop has at most digits of full height.
     tallest = np.inf if covered else 0.6 * height
-    outlines = cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return not any(
         0 < left < grey.shape[1] - wide and 0 < top < len(grey) - tall and 0.08 * height < tall < tallest
-        for left, top, wide, tall in map(cv2.boundingRect, outlines)
+        for left, top, wide, tall in map(cv2.boundingRect, outlines(marked))
     )
 
 
@@ -93,7 +92,5 @@ def is_sheet(contrast: Raster, peak: float) -> bool:
     padded = cv2.copyMakeBorder(ink, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     depth = float(cv2.distanceTransform(padded, cv2.DIST_L2, 3).max()) / max(ink.shape)
     two_toned = cv2.countNonZero(above(contrast, peak / 2)) < 0.5 * area
-    written_on = (
-        area > 0.85 * ink.size and len(cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) > 1
-    )
+    written_on = area > 0.85 * ink.size and len(outlines(ink, with_holes=True)) > 1
     return depth > 0.24 or two_toned or written_on

@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Floats, Raster
 from model.ink.clutter import writing_in
 from model.ink.ink import Bitmap
-from model.ink.levels import above, quantile
+from model.ink.rasters import above, outlines, quantile
 from model.ink.rulings import without_rulings
 
 FAINTEST = 10  # of 255: less contrast than this is no ink, even without noise
@@ -73,7 +73,7 @@ def without_bands(contrast: Raster) -> Raster:
     """Drop what runs in from the edge and most of the way across: a shadow, a ruler, the desk."""
     marks = above(contrast, max(3, contrast.max() / 6))
     height, width = marks.shape
-    for outline in cv2.findContours(marks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in outlines(marks):
         left, top, wide, tall = cv2.boundingRect(outline)
         sides = sum(margin <= 1 for margin in (left, top, width - left - wide, height - top - tall))
         if sides > 1 or (sides and max(wide / width, tall / height) > 0.8):

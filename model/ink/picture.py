@@ -15,12 +15,13 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from model.arrays import Raster
 from model.errors import RefusalError, require
 from model.ink.ink import Bitmap
-from model.ink.levels import stretched
 from model.ink.paper import WORKING_SIDE, find_ink
 from model.ink.planes import planes
+from model.ink.rasters import stretched
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "HEIF")
 SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
+PNG_END = b"IEND\xae\x42\x60\x82"
 MAX_PIXELS = 64_000_000
 TOO_LARGE = f"A picture may have at most {MAX_PIXELS // 10**6} megapixels."
 ENOUGH_DETAIL = 28  # pixels of ink height; with fewer, a second look at a finer scale pays
@@ -98,9 +99,11 @@ def upright_pixels(picture: Picture, side: int, mode: str | None = None) -> Rast
 
 
 def is_canvas_export(picture: Picture) -> bool:
-    """An upright PNG of 8-bit RGBA. It must be small, because kornia blocks other threads while it works."""
-    image, small = picture.image, picture.pixel_count <= 2_000_000 and len(picture.data) <= 500_000
-    return small and image.format == "PNG" and image.tile[0].args == "RGBA" and "exif" not in image.info
+    """A whole and upright PNG of 8-bit RGBA. A small one, because kornia blocks other threads as it works."""
+    image, data = picture.image, picture.data
+    small = picture.pixel_count <= 2_000_000 and len(data) <= 500_000
+    whole_png = image.format == "PNG" and data.endswith(PNG_END)
+    return small and whole_png and image.tile[0].args == "RGBA" and "exif" not in image.info
 
 
 def eight_bit(image: Image.Image) -> Raster:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from model.arrays import Raster
-from model.ink.levels import above
+from model.ink.rasters import above
 
 
 def planes(pixels: Raster) -> Iterator[Raster]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from model.arrays import Integers, Raster
-from model.ink.levels import above, quantile
+from model.ink.rasters import above, quantile
 
 MAX_LINES = 300
 

@@ -28,7 +28,7 @@ class Linear(Activation):
         return errors
 
 
-class Step(Linear):
+class Threshold(Linear):
     """Has no useful derivative: the delta rule passes the error through as if it were linear."""
 
     def __call__(self, sums: Floats) -> Floats:
@@ -92,6 +92,6 @@ ACTIVATIONS: dict[str, type[Activation]] = {
     "relu": Relu,
     "softmax": Softmax,
     "linear": Linear,
-    "step": Step,
+    "step": Threshold,
 }
 SLOPED = {"sigmoid", "gaussian", "tanh"}

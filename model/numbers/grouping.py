@@ -107,12 +107,8 @@ def possible_runs(pieces: list[Piece]) -> dict[Run, Shape]:
         for end in range(start + 1, min(start + MOST_PIECES, len(pieces)) + 1):
             box = boxes[end - 1]
             cost += GAP * max(0, box[0] - right - 0.05)
-            left, top, right, bottom = (
-                min(left, box[0]),
-                min(top, box[1]),
-                max(right, box[2]),
-                max(bottom, box[3]),
-            )
+            left, top = min(left, box[0]), min(top, box[1])
+            right, bottom = max(right, box[2]), max(bottom, box[3])
             if right - left > WIDEST and end > start + 1:
                 break
             height = bottom - top
@@ -127,10 +123,8 @@ def parting_cost(pieces: list[Piece], at: int) -> float:
     if not before:
         return 0.0
     if {piece.mark for piece in before} & {piece.mark for piece in after}:
-        return CUT + CROSSING * max(
-            0, min(before[-1].high[1], after[0].high[1]) - max(before[-1].low[1], after[0].low[1]) - 0.3
-        )
-    shared = np.max([piece.ends for piece in before], axis=0) - np.min(
-        [piece.starts for piece in after], axis=0
-    )
+        crossed = min(before[-1].high[1], after[0].high[1]) - max(before[-1].low[1], after[0].low[1])
+        return float(CUT + CROSSING * max(0, crossed - 0.3))
+    ends, starts = [piece.ends for piece in before], [piece.starts for piece in after]
+    shared = np.max(ends, axis=0) - np.min(starts, axis=0)
     return float(OVERLAP * max(0, shared.min() - 0.1))

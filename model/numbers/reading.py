@@ -46,11 +46,10 @@ def read(recogniser: Recogniser, ink: Ink | None, min_confidence: float = MIN_CO
     require(len(found) <= MAX_DIGITS, TOO_MANY, "too_many_digits")
 
     def character(chosen: Integers, outputs: Floats | None) -> Character:
-        answer = (
-            recogniser.declined("not_a_digit")
-            if outputs is None
-            else recogniser.answer(outputs.tolist(), min_confidence)
-        )
+        if outputs is None:
+            answer = recogniser.declined("not_a_digit")
+        else:
+            answer = recogniser.answer(outputs.tolist(), min_confidence)
         return Character(answer, dots.box(chosen), dots.ink(chosen, tilt))
 
     parts = [

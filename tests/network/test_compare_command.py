@@ -65,7 +65,7 @@ def test_methods_that_a_setting_does_not_suit_are_left_out_aloud(compare):
         ("--seeds 0", "--seeds must be"),
         ("--seed -1", "--seed must be"),
         ("--plot curves.txt", "--plot must end in"),
-        ("--plot no/such/folder/curves.png", "no folder"),
+        ("--plot no/such/folder/curves.png", "does not exist"),
     ],
 )
 def test_refused(compare, line, cause):

@@ -1,7 +1,8 @@
-"""Grey levels."""
+"""Small operations on grey pictures."""
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -11,6 +12,12 @@ from model.arrays import Raster
 
 def above(values: Raster, level: float) -> Raster:
     return cv2.threshold(values, level, 255, cv2.THRESH_BINARY)[1]
+
+
+def outlines(values: Raster, with_holes: bool = False) -> Sequence[Raster]:
+    """The corner points around each patch that is not 0."""
+    kind = cv2.RETR_LIST if with_holes else cv2.RETR_EXTERNAL
+    return cv2.findContours(values, kind, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
 def quantile(values: Raster, share: float) -> float:
