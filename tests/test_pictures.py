@@ -1,9 +1,12 @@
+import io
+
 import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
 from model.errors import RefusalError
+from model.ink.paper import is_cropped
 from model.ink.rasters import quantile
 from model.numbers.reading import read, text_of
 from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo, picture_ink
@@ -25,6 +28,10 @@ def sideways(drawing, kind):
 def tight(drawing, pen):
     image = Image.fromarray(plain(drawing, pen=pen))
     return encoded(image.crop(ImageOps.invert(image).getbbox()))
+
+
+def shaded(pixels):
+    return encoded((pixels * np.linspace(0.6, 0.8, pixels.shape[1])).astype(np.uint8), "JPEG")
 
 
 FORMS = {
@@ -60,6 +67,8 @@ FORMS = {
     "tiny in a corner": lambda d: encoded(plain(d, size=(2400, 1600), height=18, pen=2, centre=(0.95, 0.05))),
     "framed": lambda d: encoded(np.pad(plain(d), 3)),
     "canvas in a screenshot": lambda d: encoded(np.pad(plain(d), 120, constant_values=200)),
+    "close-up of a marker": lambda d: shaded(plain(d, size=(480, 640), height=460, pen=54)),
+    "note on a dark desk": lambda d: shaded(np.pad(plain(d, height=110, pen=3), 200, constant_values=30)),
     "box on a form": lambda d: encoded(np.pad(np.pad(plain(d), 2), 30, constant_values=255)),
 }
 
@@ -80,6 +89,19 @@ def test_photos(recogniser, hardships):
     assert recogniser.answers([one])[0].digit == 5
     assert text_of(read(recogniser, several)) == "3918"
     assert recogniser.answers([bare])[0].digit is None
+
+
+@pytest.mark.parametrize("writing", ["marker", "small"])
+def test_the_shadow_of_a_finger_is_not_taken_for_ink(recogniser, writing):
+    rng = np.random.default_rng(0)
+    inks = [picture_ink(photo(neat(str(digit)), [writing, "hand-shadow"], rng)) for digit in range(10)]
+    assert [answer.digit for answer in recogniser.answers(inks)] == list(range(10))
+
+
+def test_a_tight_crop_with_a_ragged_edge_is_not_taken_for_ruled_paper():
+    pixels = np.array(Image.open(io.BytesIO(tight(neat("0"), 50))).point(lambda level: 255 * (level > 127)))
+    pixels[::2, [0, -1]] = 255
+    assert is_cropped(pixels, rim=np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]))
 
 
 @pytest.mark.parametrize("kind", ["PPM", "PCX", "ICO", "EPS"])

@@ -68,9 +68,10 @@ def is_cropped(grey: Raster, rim: Raster) -> bool:
     if not (tight or on_canvas):
         return False
     # Rulings, frames, shadows and desks also reach the rim, but cross it often or follow it far.
-    edges = [ink[0], ink[-1], ink[:, 0], ink[:, -1]]
-    crossings = sum(np.count_nonzero(edge[1:] != edge[:-1]) for edge in edges) / 2
-    covered = sum(np.count_nonzero(edge) > 0.9 * len(edge) for edge in edges)
+    edges = [ink[:2], ink[:-3:-1], ink.T[:2], ink.T[:-3:-1]]  # each side's last row, and the one before
+    # A ragged line that grazes the rim flickers in and out of the last row, without crossing it.
+    crossings = sum(np.count_nonzero(np.diff(last | inner)) for last, inner in edges) / 2
+    covered = sum(np.count_nonzero(last) > 0.9 * len(last) for last, _ in edges)
     marked = above(cv2.absdiff(grey, np.full_like(grey, paper)), peak / 8)
     shaded = cv2.countNonZero(marked) > (1.3 if covered else 2) * cv2.countNonZero(ink)
     if shaded or crossings > 6 + 2 * width / height or covered > 2:

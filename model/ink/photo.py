@@ -5,7 +5,7 @@ import itertools
 import cv2
 import numpy as np
 
-from model.arrays import Floats, Raster
+from model.arrays import Raster
 from model.ink.clutter import writing_in
 from model.ink.ink import Bitmap
 from model.ink.rasters import above, outlines, quantile
@@ -33,13 +33,26 @@ def ink_in_photo(grey: Raster) -> Bitmap | None:
 
 
 def is_light_on_dark(grey: Raster) -> bool:
-    """Writing is what differs most from its surroundings, near the middle of the picture."""
+    """Writing is what stands out most. Broad shapes count less: they may be a sheet, or a fat 9's hole."""
     step = -(-max(grey.shape) // 64)
-    surroundings = cv2.resize(cv2.medianBlur(grey[::step, ::step], 21), grey.shape[::-1])
-    difference: Floats = cv2.subtract(grey, surroundings, dtype=cv2.CV_32F)
-    difference -= cv2.blur(difference, (12 * step, 12 * step))  # the bright middle of a vignette
-    rows, columns = (np.hanning(size + 2)[1:-1].astype(np.float32) ** 2 for size in grey.shape)
-    return bool(rows @ (difference * difference * difference) @ columns > 0)
+    small = grey[::step, ::step]
+    # A median tells a tiny 8 from its holes, where a line's width cannot.
+    surroundings = cv2.resize(cv2.medianBlur(small, 3), grey.shape[::-1])
+    fine = lead(grey, surroundings) + light_lead(grey, step | 1)
+    return fine + sum(light_lead(small, width) * (3 / width) ** 2 for width in (3, 5, 9)) > 0
+
+
+def light_lead(grey: Raster, width: int) -> float:
+    """How much more the light lines stand out than the dark ones, of those narrower than `width`."""
+    square = np.ones((width, width), np.uint8)
+    light, dark = (cv2.morphologyEx(grey, hat, square) for hat in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+    return lead(light, dark)
+
+
+def lead(one: Raster, other: Raster) -> float:
+    """The mean cube of their difference, which keeps its sign and favours strong ink; most in the middle."""
+    rows, columns = (np.hanning(size + 2)[1:-1].astype(np.float32) ** 2 for size in one.shape)
+    return float(rows @ cv2.pow(cv2.subtract(one, other, dtype=cv2.CV_32F), 3) @ columns) / one.size
 
 
 def without_strokes(grey: Raster, width: int) -> Raster:
@@ -66,16 +79,17 @@ def pen_bound(grey: Raster) -> int:
         strengths.append(min(ink_strength(found), 1.5 * ink_strength(edges)))
     wanted = 0.6 * max(strengths) if max(strengths) > 2 * FAINTEST else 0
     enough = next(index for index, strength in enumerate(strengths) if strength >= wanted)
-    return int(2.5 * widths[enough] * step)
+    return int((widths[enough] + 1.5 * widths[0]) * step)
 
 
 def without_bands(contrast: Raster) -> Raster:
     """Drop what runs in from the edge and most of the way across: a shadow, a ruler, the desk."""
     marks = above(contrast, max(3, contrast.max() / 6))
     height, width = marks.shape
+    near = max(1, min(height, width) / 25)  # a slanting band fades out a little short of the edge
     for outline in outlines(marks):
         left, top, wide, tall = cv2.boundingRect(outline)
-        sides = sum(margin <= 1 for margin in (left, top, width - left - wide, height - top - tall))
+        sides = sum(margin <= near for margin in (left, top, width - left - wide, height - top - tall))
         if sides > 1 or (sides and max(wide / width, tall / height) > 0.8):
             cv2.floodFill(marks, None, outline[0, 0].tolist(), 0, flags=8)
     return cv2.bitwise_and(contrast, marks)
