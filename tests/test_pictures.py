@@ -1,5 +1,3 @@
-import io
-
 import cv2
 import numpy as np
 import pytest
@@ -99,8 +97,9 @@ def test_the_shadow_of_a_finger_is_not_taken_for_ink(recogniser, writing):
 
 
 def test_a_tight_crop_with_a_ragged_edge_is_not_taken_for_ruled_paper():
-    pixels = np.array(Image.open(io.BytesIO(tight(neat("0"), 50))).point(lambda level: 255 * (level > 127)))
-    pixels[::2, [0, -1]] = 255
+    pixels = np.full((160, 90), 255, np.uint8)
+    pixels[:80, :10] = pixels[70:80] = pixels[40:, 50:60] = pixels[50:100, 80:] = 0
+    pixels[::2, -1] = 255
     assert is_cropped(pixels, rim=np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]))
 
 
