@@ -57,8 +57,8 @@ def is_square(count: int) -> bool:
     return count >= FEWEST_PIXELS and math.isqrt(count) ** 2 == count
 
 
-def cells_of(line: str, separator: str | None) -> list[str]:
-    return line.replace('"', "").rstrip().rstrip(SEPARATORS).split(separator)
+def bare(line: str) -> str:
+    return line.replace('"', "").rstrip().rstrip(SEPARATORS)
 
 
 def cell_at(line: str, separator: str | None, column: int) -> str:
@@ -70,7 +70,7 @@ def first_wide_line(path: Path) -> tuple[int, str | None, list[str]]:
     for index, (_, line) in enumerate(lines_of(path)):
         # Commas come last, since they may be decimal marks.
         separator = next((each for each in SEPARATORS[::-1] if line.count(each) >= FEWEST_PIXELS - 1), None)
-        cells = [cell.strip().lower() for cell in cells_of(line, separator)]
+        cells = [cell.strip().lower() for cell in bare(line).split(separator)]
         if sum(map(bool, cells)) >= FEWEST_PIXELS and (separator or not is_header(cells)):
             return index, separator, cells
     raise RefusalError(f"{path} has no rows of pixels. For a labels.csv, name its folder.")
@@ -96,9 +96,12 @@ def label_column(path: Path, lines: Iterator[str], separator: str | None, column
 
 
 def row_ink(line: str, layout: Layout) -> Bitmap | None:
-    cells = cells_of(line if layout.separator == "," else line.replace(",", "."), layout.separator)
-    require(len(cells) == layout.width, f"There are {len(cells)} values, not {layout.width}.")
+    line = bare(line if layout.separator == "," else line.replace(",", "."))
+    width = len(line.split(layout.separator))
+    require(width == layout.width, f"There are {width} values, not {layout.width}.")
     try:
-        return pixels_ink(np.array([cells[index] for index in layout.pixels], float))
+        values = np.loadtxt([line], delimiter=layout.separator, usecols=layout.pixels, comments=None)
     except ValueError as error:
-        raise RefusalError(f"A pixel is not a number ({str(error)[:70]}).") from None
+        cause = str(error).partition(" at row")[0]  # NumPy has seen only this row, and would call it row 0
+        raise RefusalError(f"A pixel is not a number ({cause[:70]}).") from None
+    return pixels_ink(values)
