@@ -8,7 +8,7 @@ from PIL import Image
 
 from model.data import synthetic
 from model.data.skeletons import styles
-from model.ink.ink import Drawing, rotation
+from model.ink.ink import Drawing, bounds, rotation
 from model.ink.picture import Picture
 
 
@@ -29,7 +29,7 @@ def strokes(drawing, scale=200):
 
 def coverage(drawing, size=(280, 280), height=180, pen=12, centre=(0.5, 0.5)):
     """How much of each pixel the pen covers, from 0 to 1."""
-    low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
+    low, high = bounds(drawing.points)
     points = (drawing.points - (low + high) / 2) * height / (high - low)[1] + np.multiply(size, centre)
     lines = drawing.per_stroke((points * 16).astype(np.int32))
     return cv2.polylines(np.zeros(size[::-1], np.uint8), lines, False, 255, pen, cv2.LINE_AA, 4) / np.float32(

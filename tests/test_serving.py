@@ -83,7 +83,7 @@ PAST_A_LIMIT = {
 @pytest.fixture(scope="module")
 def capped():
     """A server that can take only 200 MB more than it needs at rest."""
-    with serving(variables={"MALLOC_ARENA_MAX": "1"}) as server:
+    with serving() as server:
         if sys.platform == "linux":
             pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[0])
             cap = pages * resource.getpagesize() + 200 * 10**6

@@ -10,7 +10,7 @@ from model.arrays import Raster
 from model.data.hand import write
 from model.data.samples import NO_DIGIT, SEVERAL, Sample
 from model.data.skeletons import catmull_rom, styles
-from model.ink.ink import Bitmap, Drawing, Ink
+from model.ink.ink import Bitmap, Drawing, Ink, bounds
 from model.ink.rasters import outlines
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawi
     """Set the drawings side by side, or with axis 1 below each other. A negative gap overlaps them."""
     strokes, edge = [], 0.0
     for drawing, gap in zip(drawings, [0, *gaps], strict=True):
-        low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
+        low, high = bounds(drawing.points)
         shift = -(low + high) / 2
         shift[axis] = edge + gap - low[axis]
         strokes += [stroke + shift for stroke in drawing.strokes]

@@ -58,24 +58,24 @@ class Picture:
     def ink(self) -> Bitmap | None:
         """Decodes the picture, and lets go of its pixels: call it once. None means blank."""
         try:
-            ink, shrunk = ink_at(self, WORKING_SIDE)
+            ink = ink_at(self, WORKING_SIDE)
         finally:
             self.image.close()
-        if shrunk > 1.5 and ink and len(ink.darkness) < ENOUGH_DETAIL:
-            return ink_at(Picture(self.data), 3 * WORKING_SIDE)[0] or ink
+        if ink and ink.scale > 1.5 and len(ink.darkness) < ENOUGH_DETAIL:
+            return ink_at(Picture(self.data), 3 * WORKING_SIDE) or ink
         return ink
 
 
-def ink_at(picture: Picture, side: int) -> tuple[Bitmap | None, float]:
-    """The ink, found with the picture shrunk to at most `side` pixels, and by how much it was shrunk."""
+def ink_at(picture: Picture, side: int) -> Bitmap | None:
+    """The ink, found with the picture shrunk to at most `side` pixels."""
     longest = max(picture.image.size)
     for plane in grey_views(picture, side):
         # By area, because a picture that is long and low is a line of digits, which needs its height.
         factor = math.ceil(max(math.sqrt(plane.size), max(plane.shape) / 8) / side)
         scale = longest / max(plane.shape) * factor
         if ink := find_ink(np.asarray(Image.fromarray(plane).reduce(factor)) if factor > 1 else plane):
-            return Bitmap(ink.darkness, (ink.origin[0] * scale, ink.origin[1] * scale), scale), scale
-    return None, 1
+            return Bitmap(ink.darkness, (ink.origin[0] * scale, ink.origin[1] * scale), scale)
+    return None
 
 
 def grey_views(picture: Picture, side: int) -> Iterator[Raster]:
