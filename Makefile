@@ -16,7 +16,7 @@ lint: .venv/develops
 	$(BIN)/hadolint Dockerfile
 
 weights: .venv/runs
-	$(BIN)/inkdigit train --out model/shipped.npz
+	$(BIN)/inkdigit train --out model/reading/shipped.npz
 
 bench: .venv/develops browser
 	$(BIN)/python -m bench $(OPTIONS)
@@ -27,9 +27,10 @@ browser: .venv/develops
 	|| { [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get update && apt-get install -y chromium; } \
 	|| $(BIN)/playwright install --with-deps chromium
 
-.venv/runs: pyproject.toml requirements.txt
+# The install links each file, so it is repeated when a folder gains or loses one.
+.venv/runs: pyproject.toml requirements.txt $(shell find app model static templates -type d -not -name __pycache__)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable . --config-settings editable_mode=strict
 	touch $@
 
 .venv/develops: .venv/runs requirements-dev.txt

@@ -5,10 +5,10 @@ import gc
 import platform
 import sys
 
-from app.service import create_app
-from app.settings import from_environment
-from model.cores import use_one_thread
-from model.terminal import plain_errors
+from inkdigit.app.api.service import create_app
+from inkdigit.app.api.settings import from_environment
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.terminal import plain_errors
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
 

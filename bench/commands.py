@@ -13,7 +13,7 @@ from tests.photos import coverage
 
 def timed(name, *words):
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "app", *words], capture_output=True, check=True)
+    subprocess.run([sys.executable, "-m", "inkdigit.app", *words], capture_output=True, check=True)
     return name, f"{time.perf_counter() - start:.2f} s", "", ""
 
 

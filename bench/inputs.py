@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from model.data import synthetic
+from inkdigit.data.synthetic import digits as synthetic
 from tests.photos import coverage, encoded, painted, photo, strokes
 
 rng = np.random.default_rng()

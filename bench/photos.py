@@ -8,15 +8,15 @@ import numpy as np
 from PIL import Image
 
 from bench import inputs
-from model.cores import use_one_thread
-from model.ink.picture import Picture
-from model.recogniser import Recogniser
-from model.weights import load
+from inkdigit.common.cores import use_one_thread
+from inkdigit.imaging.picture import Picture
+from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.weights import load
 
 
 def answering():
     use_one_thread()  # as in the service
-    recogniser = Recogniser(load())
+    recogniser = DigitReader(load())
     return lambda jpeg: recogniser.answers([Picture(jpeg).ink()])
 
 

@@ -10,13 +10,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from model.arrays import Floats, Integers
-from model.data.digits import raw_digits
-from model.network.architecture import Architecture
-from model.network.learning import Learning
-from model.network.recurrent import build
-from model.network.rules import Adam
-from model.network.training import train
+from inkdigit.common.arrays import Floats, Integers
+from inkdigit.data.digits import raw_digits
+from inkdigit.network.architecture import Architecture
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.recurrent import build
+from inkdigit.network.rules import Adam
+from inkdigit.network.training import train
 
 RATE = 0.001
 ROUNDS = 5
@@ -29,8 +29,8 @@ def ours(inputs: Floats, labels: Integers, hidden: tuple[int, ...], batch: int, 
     rng = np.random.default_rng(0)
     network = build(Architecture(inputs.shape[1], 10, hidden=hidden, activation="relu", output="softmax"))
     network.randomise(rng)
-    learning = Learning(Adam(), rate=RATE, batch=batch, epochs=epochs)
-    list(train(network, learning, inputs, np.eye(10, dtype=np.float32)[labels], rng))
+    hyperparameters = Hyperparameters(Adam(), rate=RATE, batch=batch, epochs=epochs)
+    list(train(network, hyperparameters, inputs, np.eye(10, dtype=np.float32)[labels], rng))
     return lambda rows: network.predict(rows).argmax(axis=1)
 
 

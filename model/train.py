@@ -5,17 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from model import weights
-from model.cores import use_one_thread
-from model.errors import require
-from model.files import check_writable
-from model.making import RECURRENT_RECIPE, SHIPPED_RECIPE, TUNING_RECIPE, fine_tuned, from_scratch
-from model.methods import METHODS
-from model.network.settings import flag, settings_of
-from model.options import add_settings, given_settings
-from model.recipe import Recipe
-from model.terminal import plain_errors
-from model.weights import Model
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.errors import require
+from inkdigit.common.files import check_writable
+from inkdigit.common.terminal import plain_errors
+from inkdigit.network.methods import METHODS
+from inkdigit.network.settings import flag, settings_of
+from inkdigit.reading import weights
+from inkdigit.reading.weights import Model
+from inkdigit.training.fitting import (
+    TUNING_RECIPE,
+    fine_tuned,
+    from_scratch,
+)
+from inkdigit.training.options import add_settings, given_settings
+from inkdigit.training.recipe import Recipe, method_recipe
+from inkdigit.training.recipes import RECURRENT_RECIPE, SHIPPED_RECIPE
 
 HELD_OUT = {
     "digits": "the held-out fifth of scikit-learn's digits",
@@ -67,7 +72,7 @@ def recipe_for(method: str | None, given: dict[str, Any]) -> Recipe:
     recurrent = given.get("network", "mlp") != "mlp"
     if method:
         implied: dict[str, Any] = {"data": RECURRENT_RECIPE.data} if recurrent else {}
-        return METHODS[method].recipe.changed(**implied | given)
+        return method_recipe(method).changed(**implied | given)
     return (RECURRENT_RECIPE if recurrent else SHIPPED_RECIPE).changed(**given)
 
 
@@ -75,9 +80,12 @@ def tuning_recipe(old: Model, method: str | None, given: dict[str, Any]) -> Reci
     require("data" in given, "--from needs --data: the samples to learn.")
     for name in ("features", "spread", *settings_of(old.network.architecture)):
         require(name not in given, f"{flag(name)} does not go with --from, which keeps the model's network.")
-    learning = METHODS[method].recipe.learning if method else TUNING_RECIPE.learning
+    hyperparameters = method_recipe(method).hyperparameters if method else TUNING_RECIPE.hyperparameters
     recipe = replace(
-        TUNING_RECIPE, architecture=old.network.architecture, features=old.features, learning=learning
+        TUNING_RECIPE,
+        architecture=old.network.architecture,
+        features=old.features,
+        hyperparameters=hyperparameters,
     )
     return recipe.changed(**given)
 

@@ -4,10 +4,10 @@ import sys
 import pytest
 from fastapi.testclient import TestClient
 
-from app.service import create_app
-from app.settings import Settings
-from model.recogniser import Recogniser
-from model.weights import load
+from inkdigit.app.api.service import create_app
+from inkdigit.app.api.settings import Settings
+from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.weights import load
 from tests.serving import ROOT, serving
 
 
@@ -25,7 +25,7 @@ def client():
 
 @pytest.fixture(scope="session")
 def recogniser():
-    return Recogniser(load())
+    return DigitReader(load())
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +33,7 @@ def cli():
     """Runs a command. Returns its output, or its messages where it is expected to fail."""
 
     def run(*words, fails=False):
-        command = [sys.executable, "-m", "app", *map(str, words)]
+        command = [sys.executable, "-m", "inkdigit.app", *map(str, words)]
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
         assert "Traceback" not in done.stderr, done.stderr
         assert bool(done.returncode) == fails, done.stderr

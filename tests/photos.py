@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from model.data import synthetic
-from model.data.skeletons import styles
-from model.ink.ink import Drawing, bounds, rotation
-from model.ink.picture import Picture
+from inkdigit.data.synthetic import digits as synthetic
+from inkdigit.data.synthetic.skeletons import styles
+from inkdigit.imaging.picture import Picture
+from inkdigit.ink.ink import Drawing, bounds, rotation
 
 
 def neat(character):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
-SERVE = (sys.executable, "-m", "app", "serve")
+SERVE = (sys.executable, "-m", "inkdigit.app", "serve")
 
 
 class Server(NamedTuple):

@@ -2,7 +2,7 @@
 
 import argparse
 
-from model.weights import path_of
+from inkdigit.reading.weights import path_of
 
 
 def add_model_option(parser: argparse.ArgumentParser) -> None:

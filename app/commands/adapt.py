@@ -2,14 +2,14 @@
 
 import argparse
 
-from app.commands import add_model_option
-from model import weights
-from model.cores import use_one_thread
-from model.data.examples import samples_of
-from model.errors import require
-from model.files import check_writable
-from model.making import adapted
-from model.train import add_common_arguments, finish
+from inkdigit.app.commands import add_model_option
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.errors import require
+from inkdigit.common.files import check_writable
+from inkdigit.reading import weights
+from inkdigit.train import add_common_arguments, finish
+from inkdigit.training.examples import samples_of
+from inkdigit.training.fitting import adapted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

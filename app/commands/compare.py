@@ -5,16 +5,16 @@ import json
 import sys
 from pathlib import Path
 
-from model.compare import Run, recipe_for, run_to_end, summary
-from model.cores import use_one_thread
-from model.errors import RefusalError, require
-from model.files import check_writable
-from model.methods import METHODS
-from model.network.settings import settings_of
-from model.options import add_settings, given_settings
-from model.recipe import Recipe
-from model.tasks import TASKS
-from model.terminal import progress
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.errors import InputError, require
+from inkdigit.common.files import check_writable
+from inkdigit.common.terminal import progress
+from inkdigit.network.methods import METHODS
+from inkdigit.network.settings import settings_of
+from inkdigit.training.compare import Run, recipe_for, run_to_end, summary
+from inkdigit.training.options import add_settings, given_settings
+from inkdigit.training.recipe import Recipe
+from inkdigit.training.tasks import TASKS
 
 PLOT_FORMATS = (".png", ".svg", ".pdf", ".jpg")
 
@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
         if failures := [each.failure for each in runs if each.failure]:
             print(f"{method}, {len(failures)} of {count} runs: {failures[0]}", file=sys.stderr)
     if plot:
-        from app.commands.curves import draw_curves, save  # matplotlib takes a second to import
+        from inkdigit.app.commands.curves import draw_curves, save  # matplotlib takes a second to import
 
         save(draw_curves(task, results), plot)
 
@@ -71,10 +71,10 @@ def chosen_recipes(arguments: argparse.Namespace) -> dict[str, Recipe]:
     for method in arguments.methods or METHODS:
         try:
             recipes[method] = recipe_for(arguments.task, method, **given_settings(arguments))
-        except RefusalError as error:
+        except InputError as error:
             refusals.append(f"{method}: {error}")
     if refusals and (arguments.methods or not recipes):
-        raise RefusalError(refusals[0])
+        raise InputError(refusals[0])
     for refusal in refusals:
         print(f"Leaving out {refusal}", file=sys.stderr)
     return recipes

@@ -7,9 +7,9 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from model.compare import Run, summary
-from model.files import write_atomically
-from model.tasks import TASKS
+from inkdigit.common.files import write_atomically
+from inkdigit.training.compare import Run, summary
+from inkdigit.training.tasks import TASKS
 
 BASELINE = "backprop"
 MAX_COLUMNS = 6

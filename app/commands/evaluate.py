@@ -8,15 +8,15 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageOps
 
-from app.commands import add_model_option
-from model import weights
-from model.cores import use_one_thread
-from model.data.examples import samples_of
-from model.data.samples import Sample
-from model.evaluation import MAX_MISSES, evaluate
-from model.files import check_writable, write_atomically
-from model.making import held_out_sources
-from model.recogniser import Recogniser
+from inkdigit.app.commands import add_model_option
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.files import check_writable, write_atomically
+from inkdigit.data.samples import Sample
+from inkdigit.reading import weights
+from inkdigit.reading.digits import DigitReader
+from inkdigit.training.evaluation import MAX_MISSES, evaluate
+from inkdigit.training.examples import samples_of
+from inkdigit.training.fitting import held_out_sources
 
 NAMES = [*"0123456789", "none"]
 HEADLINE = """Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
     model = weights.load(arguments.model)
     sources = arguments.data or held_out_sources(model)[:1]
     samples = (sample for source in sources for sample in samples_of(source, held_out=True))
-    result = evaluate(Recogniser(model), samples)
+    result = evaluate(DigitReader(model), samples)
     print(json.dumps(result.summary()) if arguments.json else tables(result.summary()))
     if arguments.misses:
         write_atomically(arguments.misses, sheet(result.misses))

@@ -10,14 +10,14 @@ from typing import Any
 
 import msgspec
 
-from app.commands import add_model_option
-from model import weights
-from model.cores import chunks, in_parallel, use_one_thread
-from model.data.folders import file_ink, pictures_in
-from model.errors import RefusalError, attempt, require
-from model.numbers.reading import read, text_of
-from model.recogniser import MIN_CONFIDENCE, Recogniser
-from model.terminal import progress
+from inkdigit.app.commands import add_model_option
+from inkdigit.common.cores import chunks, in_parallel, use_one_thread
+from inkdigit.common.errors import InputError, attempt, require
+from inkdigit.common.terminal import progress
+from inkdigit.data.formats.folders import file_ink, pictures_in
+from inkdigit.reading import weights
+from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
+from inkdigit.reading.numbers.reading import read, text_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +45,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 @cache
-def recogniser_for(model: Path) -> Recogniser:
-    return Recogniser(weights.load(model))
+def recogniser_for(model: Path) -> DigitReader:
+    return DigitReader(weights.load(model))
 
 
 def results_for(paths: list[Path], model: Path, number: bool, min_confidence: float) -> list[dict[str, Any]]:
@@ -65,7 +65,7 @@ def results_for(paths: list[Path], model: Path, number: bool, min_confidence: fl
 
 
 def fields_of(outcome: Any) -> Any:
-    if isinstance(outcome, RefusalError):
+    if isinstance(outcome, InputError):
         return {"detail": str(outcome), "code": outcome.code}
     return msgspec.to_builtins(outcome)
 

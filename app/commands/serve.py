@@ -8,8 +8,8 @@ import tempfile
 
 import uvicorn
 
-from app.settings import PREFIX, Settings, from_environment
-from model.weights import load
+from inkdigit.app.api.settings import PREFIX, Settings, from_environment
+from inkdigit.reading.weights import load
 
 LOOPBACK = ("127.", "localhost", "::1")
 
@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
         if settings.workers > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared_metrics
         uvicorn.run(
-            "app.main:app",
+            "inkdigit.app.main:app",
             host=settings.host,
             port=settings.port,
             workers=settings.workers,

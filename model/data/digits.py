@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from model.arrays import Floats, Integers
-from model.data.samples import Sample
-from model.ink.ink import Bitmap
+from inkdigit.common.arrays import Floats, Integers
+from inkdigit.data.samples import Sample
+from inkdigit.ink.ink import Bitmap
 
 
 @cache

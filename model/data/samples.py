@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from model.errors import RefusalError, require
-from model.ink.ink import Ink
+from inkdigit.common.errors import InputError, require
+from inkdigit.ink.ink import Ink
 
 # Beyond the ten digits, a network may have an output for letters, signs and scribbles, and one for
 # several digits. Both mean "not a digit", but only the second is worth cutting apart.
@@ -36,7 +36,7 @@ def number_in(text: str) -> float | None:
 
 def parse_label(text: str | None) -> int:
     if not text:
-        raise RefusalError("There is no label.")
+        raise InputError("There is no label.")
     if text.strip(' "').lower() in NO_DIGIT_NAMES:
         return NO_DIGIT
     number = number_in(text)

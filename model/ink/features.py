@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from model.arrays import Floats, Raster
-from model.errors import RefusalError
-from model.ink.glyph import SIDE, coarse_glyph, glyph
-from model.ink.ink import Drawing, Ink, bounds
+from inkdigit.common.arrays import Floats, Raster
+from inkdigit.common.errors import InputError
+from inkdigit.ink.glyph import SIDE, coarse_glyph, glyph
+from inkdigit.ink.ink import Drawing, Ink, bounds
 
 CELLS = 8
 LENGTH = 4.0  # of a direction vector; a row of 8×8 pixels has about the same, so the same rates suit both
@@ -67,7 +67,7 @@ def pixels(inks: Sequence[Ink]) -> Floats:
 def as_drawing(ink: Ink) -> Drawing:
     if isinstance(ink, Drawing):
         return ink
-    raise RefusalError(
+    raise InputError(
         "This model follows the pen's path, which only strokes have, not pictures.", "needs_strokes"
     )
 

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from model.arrays import Floats, Raster
+from inkdigit.common.arrays import Floats, Raster
 
 SIDE = 32
 SPAN = 4.9  # standard deviations of the ink that fill the glyph

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from model.arrays import Floats, Integers, Raster
-from model.errors import require
+from inkdigit.common.arrays import Floats, Integers, Raster
+from inkdigit.common.errors import require
 
 MAX_POINTS = 100_000
 MAX_COORDINATE = 1e15

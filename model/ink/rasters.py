@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from model.arrays import Raster
+from inkdigit.common.arrays import Raster
 
 
 def above(values: Raster, level: float) -> Raster:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
+from inkdigit.common.arrays import Floats
 
 
 @dataclass(frozen=True)

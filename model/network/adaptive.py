@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
-from model.errors import require
-from model.network.network import Network
-from model.network.rules import Rule, Step
-from model.network.settings import setting
+from inkdigit.common.arrays import Floats
+from inkdigit.common.errors import require
+from inkdigit.network.network import Network
+from inkdigit.network.rules import Rule, Step
+from inkdigit.network.settings import setting
 
 MIN_GAIN = 1e-6  # a rate that shrank to 0 could never grow again
 

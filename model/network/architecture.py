@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from model.errors import RefusalError, require
-from model.network.activations import ACTIVATIONS
-from model.network.settings import check_settings, setting
+from inkdigit.common.errors import InputError, require
+from inkdigit.network.activations import ACTIVATIONS
+from inkdigit.network.settings import check_settings, setting
 
 MAX_WEIGHTS = 50_000_000
 
@@ -69,7 +69,7 @@ class Architecture:
         try:
             order = list(graphlib.TopologicalSorter(feeding).static_order())
         except graphlib.CycleError:
-            raise RefusalError("--links holds a cycle, which a feed-forward net cannot have.") from None
+            raise InputError("--links holds a cycle, which a feed-forward net cannot have.") from None
         require(not feeding[0], "--links cannot lead into the input, layer 0.")
         return {layer: feeding[layer] for layer in order if layer}
 

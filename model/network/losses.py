@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
-from model.network.activations import Activation, Softmax
+from inkdigit.common.arrays import Floats
+from inkdigit.network.activations import Activation, Softmax
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from model.arrays import Floats
-from model.network.activations import ACTIVATIONS
-from model.network.architecture import Architecture
+from inkdigit.common.arrays import Floats
+from inkdigit.network.activations import ACTIVATIONS
+from inkdigit.network.architecture import Architecture
 
 PerLayer: TypeAlias = dict[int, Floats]
 

@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from model.arrays import Floats
-from model.errors import RefusalError, require
-from model.network.learning import Learning
-from model.network.network import Network
+from inkdigit.common.arrays import Floats
+from inkdigit.common.errors import InputError, require
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.network import Network
 
 
-def fixed_rates(network: Network, learning: Learning) -> float | Floats:
+def fixed_rates(network: Network, hyperparameters: Hyperparameters) -> float | Floats:
     """η for each weight, or one number where all are equal."""
-    if learning.layer_growth == 1 and learning.neuron_rates == "equal":
-        return learning.rate
+    if hyperparameters.layer_growth == 1 and hyperparameters.neuron_rates == "equal":
+        return hyperparameters.rate
     depth = {0: 0}  # the longest path to each layer
     for index, layer in network.layers.items():
         depth[index] = 1 + max(depth[source] for source in layer.links)
-    factors = neuron_factors(network, learning.neuron_rates)
+    factors = neuron_factors(network, hyperparameters.neuron_rates)
     rates = np.empty_like(network.weights)
     for index, layer in network.layers_of(rates).items():
         distance = depth[network.last] - depth[index]
-        layer.block[:] = learning.rate * learning.layer_growth**distance * factors[index - 1]
+        layer.block[:] = hyperparameters.rate * hyperparameters.layer_growth**distance * factors[index - 1]
     return rates
 
 
@@ -35,6 +35,6 @@ def neuron_factors(network: Network, choice: str) -> list[Floats]:
     try:
         factors = np.array(choice.split(","), float)
     except ValueError:
-        raise RefusalError(message) from None
+        raise InputError(message) from None
     require(len(factors) == sum(sizes) and (factors >= 0).all() and np.isfinite(factors).all(), message)
     return np.split(factors, np.cumsum(sizes)[:-1])

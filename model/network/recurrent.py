@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from model.arrays import Floats
-from model.network.architecture import Architecture
-from model.network.network import Network, Trace
+from inkdigit.common.arrays import Floats
+from inkdigit.network.architecture import Architecture
+from inkdigit.network.network import Network, Trace
 
 
 class RecurrentNetwork(Network):

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from model.arrays import Floats
-from model.network.network import Network
-from model.network.settings import check_settings, setting
+from inkdigit.common.arrays import Floats
+from inkdigit.network.network import Network
+from inkdigit.network.settings import check_settings, setting
 
 
 @dataclass

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
-from model.errors import require
-from model.network.network import Network, Trace
-from model.network.rules import Rule, Step
-from model.network.settings import setting
+from inkdigit.common.arrays import Floats
+from inkdigit.common.errors import require
+from inkdigit.network.network import Network, Trace
+from inkdigit.network.rules import Rule, Step
+from inkdigit.network.settings import setting
 
 MAX_MARQUARDT_WEIGHTS = 5000  # JᵀJ is weights × weights, and solving it takes weights³
 SAMPLES_AT_ONCE = 2048

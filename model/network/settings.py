@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import Field, field, fields
 from typing import Any, TypeVar
 
-from model.errors import require
+from inkdigit.common.errors import require
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from model.compare import learn, recipe_for, run_to_end, summary
-from model.methods import METHODS, RULES
-from model.network.recurrent import build
-from model.network.training import train
+from inkdigit.network.methods import METHODS, RULES
+from inkdigit.network.recurrent import build
+from inkdigit.network.training import train
+from inkdigit.training.compare import learn, recipe_for, run_to_end, summary
 
 every_method = pytest.mark.parametrize("method", METHODS)
 
@@ -41,7 +41,7 @@ def test_trains_a_net_with_skipping_links_in_float32_and_leaves_the_data_alone(m
     rng, network, patterns = np.random.default_rng(0), build(recipe.architecture), np.eye(10, dtype="f")
     network.randomise(rng)
     before = {index: layer.block.copy() for index, layer in network.layers.items()}
-    assert len(list(train(network, recipe.learning, patterns, patterns, rng))) == 3
+    assert len(list(train(network, recipe.hyperparameters, patterns, patterns, rng))) == 3
     assert all((layer.block != before[index]).any() for index, layer in network.layers.items())
     assert network.predict(patterns).dtype == np.float32
     assert (patterns == np.eye(10)).all()

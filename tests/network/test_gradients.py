@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from model.network.activations import ACTIVATIONS
-from model.network.architecture import Architecture
-from model.network.learner import Learner
-from model.network.learning import Learning
-from model.network.recurrent import build
-from model.network.second_order import gauss_newton_matrix, jacobian
+from inkdigit.network.activations import ACTIVATIONS
+from inkdigit.network.architecture import Architecture
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.optimizer import Optimizer
+from inkdigit.network.recurrent import build
+from inkdigit.network.second_order import gauss_newton_matrix, jacobian
 
 SMOOTH = [name for name in ACTIVATIONS if name != "step"]
 TOPOLOGIES = {
@@ -49,10 +49,11 @@ def central_differences(network, measure, nudge=1e-6):
 
 def check_slope(loss="squared", **shape):
     network, rows, targets = random_case(**shape)
-    learner = Learner(network, Learning(loss=loss))
-    slope, _ = learner.slope(rows, targets)
+    optimizer = Optimizer(network, Hyperparameters(loss=loss))
+    slope, _ = optimizer.slope(rows, targets)
     uphill = central_differences(
-        network, lambda: learner.loss.total(network.forward(rows).outputs[network.last], targets) / len(rows)
+        network,
+        lambda: optimizer.loss.total(network.forward(rows).outputs[network.last], targets) / len(rows),
     )
     assert np.abs(slope).max() > 1e-3
     np.testing.assert_allclose(slope, -uphill, atol=1e-7)

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from model.methods import METHODS
-from model.network.architecture import Architecture
-from model.network.learner import Learner
-from model.network.learning import Learning
-from model.network.recurrent import build
-from model.network.settings import flag, setting_fields
-from model.options import GROUPS
+from inkdigit.network.architecture import Architecture
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.methods import METHODS
+from inkdigit.network.optimizer import Optimizer
+from inkdigit.network.recurrent import build
+from inkdigit.network.settings import flag, setting_fields
+from inkdigit.training.options import GROUPS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
 
@@ -28,25 +28,25 @@ def test_the_worked_step():
     page = worked_step()
     inputs, target = np.array([page.pop("x₁ x₂")]), np.array([page.pop("t")])
     network = build(Architecture(2, 1, hidden=(2,), thresholds=False), np.array(page.pop("w")))
-    learner = Learner(network, Learning(loss="squared", rate=page.pop("η")[0]))
+    optimizer = Optimizer(network, Hyperparameters(loss="squared", rate=page.pop("η")[0]))
 
     trace = network.forward(inputs)
-    errors = learner.loss.errors(trace.outputs[2], target)
-    signals = network.backward(trace, errors, learner.signalling)
+    errors = optimizer.loss.errors(trace.outputs[2], target)
+    signals = network.backward(trace, errors, optimizer.signalling)
     found = {
         "a₃ a₄": trace.sums[1],
         "x₃ x₄": trace.outputs[1],
         "a₅": trace.sums[2],
         "x₅": trace.outputs[2],
-        "E": learner.loss.total(trace.outputs[2], target),
+        "E": optimizer.loss.total(trace.outputs[2], target),
         "e₅": errors,
         "f₅": signals[2],
         "e₃ e₄": network.errors_at(1, signals),
         "f₃ f₄": signals[1],
-        "S": learner.slope(inputs, target)[0].copy(),
+        "S": optimizer.slope(inputs, target)[0].copy(),
     }
-    learner.step(inputs, target)
-    found |= {"new w": network.weights, "new E": learner.loss.total(network.predict(inputs), target)}
+    optimizer.step(inputs, target)
+    found |= {"new w": network.weights, "new E": optimizer.loss.total(network.predict(inputs), target)}
 
     assert page.keys() == found.keys()
     for symbol, numbers in page.items():

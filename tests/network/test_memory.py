@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from model.network.architecture import Architecture
-from model.network.learning import Learning
-from model.network.recurrent import build
-from model.network.rules import Adam
-from model.network.training import train
+from inkdigit.network.architecture import Architecture
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.recurrent import build
+from inkdigit.network.rules import Adam
+from inkdigit.network.training import train
 
 TARGETS = np.eye(2, dtype=np.float32)
 
@@ -23,7 +23,7 @@ def trained(kind, sequences, memory, **settings):
     shape = {"hidden": (8,), "activation": "tanh", "output": "softmax", "thresholds": False}
     network = build(Architecture(1, 2, kind, memory=memory, **shape))
     network.randomise(rng, spread=0.1)
-    list(train(network, Learning(Adam(), rate=0.1, epochs=400, **settings), sequences, TARGETS, rng))
+    list(train(network, Hyperparameters(Adam(), rate=0.1, epochs=400, **settings), sequences, TARGETS, rng))
     return network
 
 

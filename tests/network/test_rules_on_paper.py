@@ -3,38 +3,38 @@
 import numpy as np
 import pytest
 
-from model.network.adaptive import DeltaBarDelta, Rprop, SuperSab, SuperSabMagnitude
-from model.network.architecture import Architecture
-from model.network.learner import Learner
-from model.network.learning import Learning
-from model.network.recurrent import build
-from model.network.rules import Adam, Descent
-from model.network.second_order import LevenbergMarquardt, Quickprop
-from model.network.training import train
+from inkdigit.network.adaptive import DeltaBarDelta, Rprop, SuperSab, SuperSabMagnitude
+from inkdigit.network.architecture import Architecture
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.optimizer import Optimizer
+from inkdigit.network.recurrent import build
+from inkdigit.network.rules import Adam, Descent
+from inkdigit.network.second_order import LevenbergMarquardt, Quickprop
+from inkdigit.network.training import train
 
 LINEAR = {"hidden": (), "output": "linear", "thresholds": False}
 
 
-def learner_for(weights, shape, inputs=1, **settings):
+def optimizer_for(weights, shape, inputs=1, **settings):
     network = build(Architecture(inputs, 1, **shape), np.array(weights, float))
-    return Learner(network, Learning(batch=0, **{"loss": "squared", **settings}))
+    return Optimizer(network, Hyperparameters(batch=0, **{"loss": "squared", **settings}))
 
 
-def weights_after_steps(learner, inputs, target, steps=2):
+def weights_after_steps(optimizer, inputs, target, steps=2):
     history = []
     for _ in range(steps):
-        learner.step(np.array([inputs], float), np.array([[target]], float))
-        history.append(learner.network.weights.copy())
+        optimizer.step(np.array([inputs], float), np.array([[target]], float))
+        history.append(optimizer.network.weights.copy())
     return np.array(history)
 
 
 def changes(slopes, start=0.0, **settings):
     """Δw of a single weight. With an input of 1, a target of w + S makes its slope S."""
-    learner = learner_for([start], LINEAR, **settings)
-    weights, found = learner.network.weights, []
+    optimizer = optimizer_for([start], LINEAR, **settings)
+    weights, found = optimizer.network.weights, []
     for slope in slopes:
         before = weights[0]
-        learner.step(np.ones((1, 1)), np.array([[before + slope]]))
+        optimizer.step(np.ones((1, 1)), np.array([[before + slope]]))
         found.append(weights[0] - before)
     return pytest.approx(found, abs=1e-6)
 
@@ -61,34 +61,34 @@ def test_weight_decay(into):
 @pytest.mark.parametrize("into", ["change", "slope"])
 def test_zero_sum_decay(into):
     # Only the first input is on. S = (2, 0) gives γ = 1/4; then S = (1.25, 0) gives γ = 0.625/4.
-    learner = learner_for([1, 3], LINEAR, inputs=2, rate=0.5, zero_sum=1, decay_into=into)
-    assert_close(weights_after_steps(learner, [1, 0], 3), [[1.75, 2.25], [2.1015625, 1.8984375]])
+    optimizer = optimizer_for([1, 3], LINEAR, inputs=2, rate=0.5, zero_sum=1, decay_into=into)
+    assert_close(weights_after_steps(optimizer, [1, 0], 3), [[1.75, 2.25], [2.1015625, 1.8984375]])
 
 
 @pytest.mark.parametrize(
     ("second", "expected"), [(-0.999, [1.9, -0.8991]), (-1.001, [2.1, -1.1011]), (-1, [2, -1])]
 )
 def test_zero_sum_decay_is_guarded_where_the_weights_sum_to_about_zero(second, expected):
-    learner = learner_for([1, second], LINEAR, inputs=2, rate=0.5, zero_sum=0.1)
-    assert_close(weights_after_steps(learner, [1, 0], 3, steps=1), [expected])
+    optimizer = optimizer_for([1, second], LINEAR, inputs=2, rate=0.5, zero_sum=0.1)
+    assert_close(weights_after_steps(optimizer, [1, 0], 3, steps=1), [expected])
 
 
 def test_delta_rule_with_a_step_output():
     # a = −0.7, then −0.2, so u = 0 and Δw = 0.1·(1, 2). Then a = 0.3, u = t and nothing moves.
-    learner = learner_for([-0.3, -0.2], {**LINEAR, "output": "step"}, inputs=2, rate=0.1, loss="auto")
-    assert_close(weights_after_steps(learner, [1, 2], 1, steps=3), [[-0.2, 0], [-0.1, 0.2], [-0.1, 0.2]])
+    optimizer = optimizer_for([-0.3, -0.2], {**LINEAR, "output": "step"}, inputs=2, rate=0.1, loss="auto")
+    assert_close(weights_after_steps(optimizer, [1, 2], 1, steps=3), [[-0.2, 0], [-0.1, 0.2], [-0.1, 0.2]])
 
 
 def test_delta_rule_with_a_smooth_output():
     # u = 0.5, then σ(0.5) = 0.622459.
-    learner = learner_for([0], {**LINEAR, "output": "sigmoid"}, rate=1, loss="auto")
-    assert_close(weights_after_steps(learner, [1], 1), [[0.5], [0.877541]])
+    optimizer = optimizer_for([0], {**LINEAR, "output": "sigmoid"}, rate=1, loss="auto")
+    assert_close(weights_after_steps(optimizer, [1], 1), [[0.5], [0.877541]])
 
 
 def test_flat_spot():
     # e·(θ′ + ε) = 0.5·(0.25 + 0.1); then x = 0.543639, and 0.456361·(0.248096 + 0.1) = 0.158857.
-    learner = learner_for([0], {**LINEAR, "output": "sigmoid"}, rate=1, flat_spot=0.1)
-    assert_close(weights_after_steps(learner, [1], 1), [[0.175], [0.333857]])
+    optimizer = optimizer_for([0], {**LINEAR, "output": "sigmoid"}, rate=1, flat_spot=0.1)
+    assert_close(weights_after_steps(optimizer, [1], 1), [[0.175], [0.333857]])
 
 
 def test_textbook_finds_all_signals_before_any_weight_moves():
@@ -96,7 +96,7 @@ def test_textbook_finds_all_signals_before_any_weight_moves():
     # Then x = σ(0.25) = 0.562177, f = 0.107763 at the output and 0.5·f·0.25 = 0.013470 at the hidden neuron.
     shape = {"hidden": (1,), "input_activation": "sigmoid", "thresholds": False}
     assert_close(
-        weights_after_steps(learner_for([0, 0], shape, rate=8), [0], 1), [[0, 0.5], [0.053882, 0.931053]]
+        weights_after_steps(optimizer_for([0, 0], shape, rate=8), [0], 1), [[0, 0.5], [0.053882, 0.931053]]
     )
 
 
@@ -105,8 +105,8 @@ CHAIN = {**LINEAR, "hidden": (1,), "activation": "linear"}
 
 def test_manhattan_takes_the_sign_of_the_error_and_keeps_the_size_of_the_input():
     # The output's error is positive and the hidden neuron's negative. The hidden output is 3, then 2.1.
-    learner = learner_for([1, -2], CHAIN, rate=0.1, manhattan=True)
-    assert_close(weights_after_steps(learner, [3], 1), [[0.7, -1.7], [0.4, -1.49]])
+    optimizer = optimizer_for([1, -2], CHAIN, rate=0.1, manhattan=True)
+    assert_close(weights_after_steps(optimizer, [3], 1), [[0.7, -1.7], [0.4, -1.49]])
 
 
 def test_manhattan_dead_zone():
@@ -115,19 +115,19 @@ def test_manhattan_dead_zone():
 
 def test_layer_rates():
     # η = (0.3, 0.1). S = (1, 1); then e = 2 − 1.43 and S = (0.57·1.1, 0.57·1.3).
-    learner = learner_for([1, 1], CHAIN, rate=0.1, layer_growth=3)
-    assert_close(weights_after_steps(learner, [1], 2), [[1.3, 1.1], [1.4881, 1.1741]])
+    optimizer = optimizer_for([1, 1], CHAIN, rate=0.1, layer_growth=3)
+    assert_close(weights_after_steps(optimizer, [1], 2), [[1.3, 1.1], [1.4881, 1.1741]])
 
 
 def test_neuron_rates_as_given():
     # η = 0.2 and 0 for the hidden neurons, 0.1 for the output. e = 1, then 3 − 2.42.
-    learner = learner_for([1, 1, 1, 1], {**CHAIN, "hidden": (2,)}, rate=0.1, neuron_rates="2,0,1")
-    assert_close(weights_after_steps(learner, [1], 3), [[1.2, 1, 1.1, 1.1], [1.3276, 1, 1.1696, 1.158]])
+    optimizer = optimizer_for([1, 1, 1, 1], {**CHAIN, "hidden": (2,)}, rate=0.1, neuron_rates="2,0,1")
+    assert_close(weights_after_steps(optimizer, [1], 3), [[1.2, 1, 1.1, 1.1], [1.3276, 1, 1.1696, 1.158]])
 
 
 def test_neuron_rates_from_fan_in():
-    learner = learner_for([0, 0, 0, 0], LINEAR, inputs=4, rate=1, neuron_rates="fan-in")
-    assert_close(weights_after_steps(learner, [1, 0, 0, 0], 1)[:, 0], [0.5, 0.75])
+    optimizer = optimizer_for([0, 0, 0, 0], LINEAR, inputs=4, rate=1, neuron_rates="fan-in")
+    assert_close(weights_after_steps(optimizer, [1, 0, 0, 0], 1)[:, 0], [0.5, 0.75])
 
 
 @pytest.mark.parametrize(
@@ -137,8 +137,8 @@ def test_neuron_rates_from_fan_in():
 def test_scheduled_rate(schedule, factors):
     # The absolute error's slope stays 1, so each change is that step's η.
     network = build(Architecture(1, 1, **LINEAR))
-    learning = Learning(loss="absolute", rate=1, epochs=3, schedule=schedule)
-    epochs = train(network, learning, np.ones((1, 1)), np.full((1, 1), 9), np.random.default_rng(0))
+    hyperparameters = Hyperparameters(loss="absolute", rate=1, epochs=3, schedule=schedule)
+    epochs = train(network, hyperparameters, np.ones((1, 1)), np.full((1, 1), 9), np.random.default_rng(0))
     assert_close([network.weights[0] for _ in epochs], np.cumsum(factors))
 
 
@@ -183,15 +183,15 @@ def test_quickprop_does_not_compound_momentum():
 
 def test_levenberg_marquardt():
     # JᵀJ = 4. Δw = 8/(4 + 4); then μ = 1 and Δw = 4/(4 + 1).
-    learner = learner_for([0], LINEAR, rule=LevenbergMarquardt(damping=4, damping_factor=4))
-    assert_close(weights_after_steps(learner, [2], 4), [[1], [1.8]])
+    optimizer = optimizer_for([0], LINEAR, rule=LevenbergMarquardt(damping=4, damping_factor=4))
+    assert_close(weights_after_steps(optimizer, [2], 4), [[1], [1.8]])
 
 
 def test_levenberg_marquardt_damps_a_step_that_overshoots():
     # At w = 2: e = −0.964028 and J = 0.070651. μ = 0.001 would jump to −9.4, so μ = 0.1 is used.
     rule = LevenbergMarquardt(damping=0.001, damping_factor=100)
-    learner = learner_for([2], {**LINEAR, "output": "tanh"}, rule=rule)
-    assert_close(weights_after_steps(learner, [1], 0, steps=1), [[2 - 0.0681093 / 0.1049915]])
+    optimizer = optimizer_for([2], {**LINEAR, "output": "tanh"}, rule=rule)
+    assert_close(weights_after_steps(optimizer, [1], 0, steps=1), [[2 - 0.0681093 / 0.1049915]])
 
 
 def test_rprop():

@@ -4,9 +4,9 @@ import argparse
 
 import pytest
 
-from model.compare import learn, recipe_for
-from model.errors import RefusalError
-from model.options import add_settings, given_settings
+from inkdigit.common.errors import InputError
+from inkdigit.training.compare import learn, recipe_for
+from inkdigit.training.options import add_settings, given_settings
 
 
 def recipe_from(line):
@@ -76,7 +76,7 @@ def test_accepted(line, expected):
     ],
 )
 def test_refused(line, cause):
-    with pytest.raises(RefusalError, match=cause):
+    with pytest.raises(InputError, match=cause):
         recipe_from(line)
 
 
@@ -90,6 +90,6 @@ def test_refused(line, cause):
     ],
 )
 def test_divergence_names_the_setting_to_change(line, remedy):
-    with pytest.raises(RefusalError, match=f"diverged in epoch .*{remedy}") as caught:
+    with pytest.raises(InputError, match=f"diverged in epoch .*{remedy}") as caught:
         list(learn("digits", recipe_from(line), seed=0))
     assert caught.value.code == "diverged"

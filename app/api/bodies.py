@@ -1,0 +1,98 @@
+"""From a request's body to what it holds: ink, or a picture."""
+
+import asyncio
+from codecs import BOM_UTF8
+from typing import Any
+
+import msgspec
+from fastapi import Request
+from python_multipart import FormParser
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import File, parse_options_header
+
+from inkdigit.common.errors import InputError, require
+from inkdigit.imaging.inputs import JsonInput, Source, decode, source_in
+from inkdigit.imaging.picture import Picture
+
+MAX_BODY = 25_000_000
+MAX_ITEMS = 1000
+MAX_PARTS = 20
+UPLOAD_SECONDS = 60
+MAX_ARRIVING = 4 * MAX_BODY
+SMALL_BODY = 65_536
+
+# A list would be built whole before its length could be checked; this stops one item past the limit.
+Items: Any = msgspec.defstruct(
+    "Items", [(f"item{index}", msgspec.Raw, msgspec.Raw()) for index in range(MAX_ITEMS + 1)], array_like=True
+)
+Batch: Any = msgspec.defstruct("Batch", [("items", Items)])
+
+arriving = 0  # bytes of unfinished uploads in this worker
+
+
+async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
+    global arriving
+    too_large = f"A body may have at most {limit:,} bytes."
+    require(int(request.headers.get("content-length", 0)) <= limit, too_large, "body_too_large")
+    chunks, size = [], 0
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            async for chunk in request.stream():
+                chunks.append(chunk)
+                size += len(chunk)
+                arriving += len(chunk)
+                require(size <= limit, too_large, "body_too_large")
+                require(size <= SMALL_BODY or arriving <= MAX_ARRIVING, "Too many uploads at once.", "busy")
+    except TimeoutError:
+        raise InputError(
+            f"The body did not arrive within {UPLOAD_SECONDS} seconds.", "incomplete_body"
+        ) from None
+    finally:
+        arriving -= size
+    return b"".join(chunks)
+
+
+def source_of(content_type: str, body: bytes) -> Source:
+    kind = content_type.partition(";")[0].strip().lower()
+    require(body, "The body is empty: send strokes, pixels or a picture.", "no_input")
+    if kind == "application/json":
+        return json_source(body.removeprefix(BOM_UTF8))
+    if kind == "multipart/form-data":
+        return Picture(uploaded_file(content_type, body))
+    supported = (
+        "Content-Type must be application/json, multipart/form-data, image/* or application/octet-stream."
+    )
+    require(kind.startswith("image/") or kind == "application/octet-stream", supported, "unsupported_type")
+    return Picture(body)
+
+
+def json_source(text: bytes | msgspec.Raw) -> Source:
+    return source_in(decode(text, JsonInput, "Send a JSON object with strokes, image or pixels"))
+
+
+def batch_items(body: bytes) -> list[msgspec.Raw]:
+    batch = decode(body.removeprefix(BOM_UTF8), Batch, "Send a JSON object with a list of items")
+    items = [item for item in msgspec.structs.astuple(batch.items) if len(item)]
+    require(len(items) <= MAX_ITEMS, f"A batch may have at most {MAX_ITEMS:,} items.", "too_many_items")
+    return items
+
+
+def uploaded_file(content_type: str, body: bytes) -> bytes:
+    files: list[File] = []
+    boundary = parse_options_header(content_type)[1].get(b"boundary")
+    require(boundary, "The multipart Content-Type names no boundary.", "invalid_form")
+    require(
+        body.count(b"--" + (boundary or b"")) <= MAX_PARTS + 1, "The form has too many parts.", "invalid_form"
+    )
+    try:
+        config: Any = {"MAX_MEMORY_FILE_SIZE": MAX_BODY}  # pictures never reach the disk
+        parser = FormParser("multipart/form-data", None, files.append, boundary=boundary, config=config)
+        parser.write(body)
+        parser.finalize()
+    except (FormParserError, ValueError):
+        raise InputError("The multipart body is malformed.", "invalid_form") from None
+    pictures = [file.file_object for file in files if file.field_name == b"file"]
+    require(pictures, "The form has no picture in a field called file.", "no_input")
+    require(len(pictures) == 1, "The form has several pictures; send one.", "several_inputs")
+    pictures[0].seek(0)
+    return pictures[0].read()

@@ -1,0 +1,1 @@
+"""Simulated hands, lines and paper."""

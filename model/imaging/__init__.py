@@ -1,0 +1,1 @@
+"""From files to grey pages, and from paper to ink."""

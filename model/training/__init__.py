@@ -1,0 +1,1 @@
+"""Recipes, fine-tuning, adapting, evaluating and comparing."""
