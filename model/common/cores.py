@@ -4,6 +4,7 @@ import itertools
 import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -23,16 +24,37 @@ def use_one_thread() -> None:
     cv2.setNumThreads(1)
 
 
+def core_count() -> int:
+    """The cores that this process may run on, which taskset or a container can make fewer than there are."""
+    if hasattr(os, "sched_getaffinity"):  # not on macOS and Windows
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def exit_with_parent() -> None:
+    """Ends a process that `multiprocessing` started as soon as its parent ends, even by being killed."""
+    if parent := multiprocessing.parent_process():
+
+        def watch() -> None:
+            parent.join()
+            os._exit(1)
+
+        threading.Thread(target=watch, name="exit-with-parent", daemon=True).start()
+
+
 def start_process() -> None:
+    exit_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     use_one_thread()
 
 
-def in_parallel(work: Callable[[A], B], jobs: Iterable[A], worth_it: int = 8) -> Iterator[B]:
+def in_parallel(
+    work: Callable[[A], B], jobs: Iterable[A], processes: int = 1, worth_it: int = 8
+) -> Iterator[B]:
     """`map`, in order. Processes are slow to start, so fewer than `worth_it` jobs are done right here."""
     jobs = iter(jobs)
     first = list(itertools.islice(jobs, worth_it))
-    processes = min(os.cpu_count() or 1, MAX_PROCESSES)
+    processes = min(processes, MAX_PROCESSES)
     if len(first) < worth_it or processes == 1:
         yield from map(work, itertools.chain(first, jobs))
         return

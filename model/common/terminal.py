@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from tqdm import tqdm
 
@@ -15,7 +15,35 @@ T = TypeVar("T")
 
 def progress(items: Iterable[T], what: str, total: int | None = None) -> "tqdm[T]":
     """Shown only for work that takes a while, and in a log file only now and then."""
-    return tqdm(items, what, total, unit="", delay=0.5, mininterval=0.1 if sys.stderr.isatty() else 10)
+    return tqdm(items, what, total, unit="", delay=0.5, mininterval=redraw_seconds())
+
+
+class Bars:
+    """A `Progress` that draws a bar for each stage. Use it in a `with`, which ends the last bar."""
+
+    def __init__(self) -> None:
+        self.bar: tqdm[NoReturn] | None = None
+
+    def __call__(self, stage: str, done: int, total: int | None, note: str = "", /) -> None:
+        if self.bar is None or done == 0:
+            self.close()
+            self.bar = tqdm(desc=stage, total=total, unit="", delay=0.5, mininterval=redraw_seconds())
+        self.bar.set_postfix_str(note, refresh=False)
+        self.bar.update(done - self.bar.n)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+
+    def __enter__(self) -> "Bars":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def redraw_seconds() -> float:
+    return 0.1 if sys.stderr.isatty() else 10
 
 
 def with_options(message: str) -> str:
