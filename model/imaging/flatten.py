@@ -1,0 +1,53 @@
+"""Takes the light, the shade and the paper's own tone out of a page, and leaves the ink and the rulings."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkdigit.common.arrays import Raster
+from inkdigit.imaging.photo import is_light_on_dark, pen_bound, without_strokes
+from inkdigit.ink.rasters import quantile
+
+PAPER_SIDE = 480  # pixels: paper changes slowly, so it is estimated at about this size
+DEEPEST_SHADE = 0.4  # of the lit paper: anything darker is a desk, whose grain must not be amplified
+
+
+@dataclass(frozen=True)
+class FlatPage:
+    darkness: Raster  # the share of the light that the ink takes away: 0 is paper, and 255 is black
+    paper: Raster  # the page without its ink, at a reduced size
+    grain: float  # how far the darkness of bare paper varies
+
+
+def darkness(grey: Raster) -> Raster:
+    return flatten(grey).darkness
+
+
+def flatten(grey: Raster) -> FlatPage:
+    factor = max(1, round(math.sqrt(grey.size) / PAPER_SIDE))
+    small = shrunk(grey, min(factor, *grey.shape))
+    chalk = is_light_on_dark(small)
+    if chalk:
+        grey, small = cv2.bitwise_not(grey), cv2.bitwise_not(small)
+    small = cv2.GaussianBlur(small, (3, 3), 0.7)
+    paper = without_strokes(small, pen_bound(small))
+    lit = quantile(paper[::8], 0.8) + 1
+    # Erring on the dark side keeps the sharp edge of a shadow or a desk from leaving a line.
+    under = cv2.resize(cv2.erode(paper, np.ones((3, 3), np.uint8)), grey.shape[::-1])
+    contrast = cv2.subtract(under, grey)
+    # Shade dims ink and paper alike, so their ratio is what stays the same.
+    light = np.full_like(under, lit - 1) if chalk else np.maximum(under, np.uint8(DEEPEST_SHADE * lit + 1))
+    ratio = cv2.divide(contrast, light, scale=255)
+    # Grain lifts the estimate of the paper, which is taken away again.
+    sample = ratio[:: 2 * factor, ::factor]
+    low, typical = quantile(sample, 0.16), quantile(sample, 0.5)
+    return FlatPage(cv2.addWeighted(ratio, 1, ratio, 0, -typical), paper, max(typical - low, 1))
+
+
+def shrunk(raster: Raster, factor: int) -> Raster:
+    """Each pixel is the mean of a square. OpenCV is quick at this only where the squares fit exactly."""
+    height, width = raster.shape[0] // factor, raster.shape[1] // factor
+    whole = raster[: height * factor, : width * factor]
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
