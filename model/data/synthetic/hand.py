@@ -30,13 +30,25 @@ def finish(points: Floats, rng: Generator) -> Floats:
     """End the stroke early, late, or with the hook of a pen that is already moving on."""
     chance = rng.random()
     if chance < 0.2 and len(points) > 15:
-        return points[: -rng.integers(1, 5)]
+        to_go = np.hypot(*np.diff(points[:-6:-1], axis=0).T).cumsum()
+        return points[: len(points) - np.searchsorted(to_go, rng.uniform(0.05, 0.3))]
     if 0.2 <= chance < 0.35:
         heading = points[-1] - points[-2]
         return np.vstack([points, points[-1] + heading * rng.uniform(0, 0.14) / (np.hypot(*heading) + 1e-9)])
     if 0.35 <= chance < 0.47:
         return np.vstack([points, points[-1] + rng.normal(0, 0.065, 2)])
+    if 0.47 <= chance < 0.54:
+        return np.vstack([points, tail(points, rng)])
     return points
+
+
+def tail(points: Floats, rng: Generator) -> Floats:
+    """The curl that a pen drags behind it when it is lifted too slowly."""
+    across, down = points[-1] - points[-2]
+    headings = np.arctan2(down, across) + np.linspace(0.3, 1, 5) * rng.uniform(-3.2, 3.2)
+    steps = np.column_stack([np.cos(headings), np.sin(headings)]) * rng.uniform(0.02, 0.06)
+    curl: Floats = points[-1] + steps.cumsum(axis=0)
+    return curl
 
 
 def warp(points: Floats, strength: float, rng: Generator) -> Floats:
