@@ -161,7 +161,7 @@ def test_a_killed_worker_is_replaced_and_metrics_add_up_across_workers():
 
 def test_bad_weights_stop_the_start_with_one_line(cli, tmp_path):
     (tmp_path / "cut.npz").write_bytes(weights.SHIPPED.read_bytes()[:100_000])
-    np.savez(tmp_path / "new.npz", format=2)
+    np.savez(tmp_path / "new.npz", format=99)
     for name, cause in [
         ("none.npz", "no weights file"),
         ("cut.npz", "damaged"),

@@ -1,0 +1,52 @@
+"""Printed characters, in the fonts that come with matplotlib."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from PIL import Image, ImageDraw, ImageFont
+
+from inkdigit.common.arrays import Raster
+
+DIGIT_HEIGHT = 48  # pixels
+BASELINE = 72  # pixels from the top of a glyph's raster
+RASTER_HEIGHT = 96
+# Upright faces stand twice, since forms and tables mostly use those.
+FONTS = (
+    *2 * ("DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono", "DejaVuSerif", "STIXGeneral", "cmss10"),
+    *("DejaVuSansMono-Bold", "DejaVuSerif-Bold", "STIXGeneralBol", "cmb10", "cmr10", "cmss10", "cmtt10"),
+    *("DejaVuSans-Oblique", "DejaVuSerif-Italic", "STIXGeneralItalic", "cmti10"),
+)
+TEX_CHARACTERS = set(".,-+/:=()%#@&?!")  # beside letters and digits, all that TeX's fonts have in place
+
+
+@cache
+def face(font: str) -> ImageFont.FreeTypeFont:
+    matplotlib = find_spec("matplotlib")  # found but not imported, which would take a second
+    assert matplotlib and matplotlib.origin
+    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{font}.ttf"
+    _, top, _, bottom = ImageFont.truetype(path, 100).getbbox("8")
+    return ImageFont.truetype(path, round(100 * DIGIT_HEIGHT / (bottom - top)))
+
+
+@cache
+def printed_glyph(character: str, font: str) -> Raster:
+    """One character, as wide as it advances the line, with digits DIGIT_HEIGHT high on BASELINE."""
+    if font.startswith("cm") and not (character.isascii() and character.isalnum()):
+        font = font if character in TEX_CHARACTERS else "STIXGeneral"
+    left, _, right, _ = face(font).getbbox(character)
+    image = Image.new("L", (int(right - left), RASTER_HEIGHT))
+    ImageDraw.Draw(image).text((-left, BASELINE), character, 255, face(font), anchor="ls")
+    return np.asarray(image)
+
+
+def printed(text: str, rng: Generator) -> Raster:
+    """The darkness of the text in a random font and width, cropped to its ink."""
+    font = FONTS[rng.integers(len(FONTS))]
+    row = np.hstack([printed_glyph(character, font) for character in text])
+    left, top, width, height = cv2.boundingRect(row)
+    crop = row[top : top + height, left : left + width]
+    return cv2.resize(crop, (max(1, round(width * rng.uniform(0.75, 1.1))), height))
