@@ -1,51 +1,69 @@
-"""The drawing page, the training page and their static files."""
+"""The pages and their static files."""
 
 import mimetypes
 from importlib.resources import files
-from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.staticfiles import StaticFiles
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from inkdigit.app.api.refusals import Refusal, as_json
+from inkdigit.app.api.templates import FILE_HEADERS, page
+from inkdigit.app.api.visitors import may_use_lab
 from inkdigit.app.lab.routes import CHOICES, lab_routes
 
-# Browsers ask before reusing a file, so that an upgrade never mixes old and new modules.
-FILE_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
-PAGE_HEADERS = FILE_HEADERS | {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-}
+READING = ["GET", "HEAD"]
 
 
-def add_pages(app: FastAPI, lab: bool) -> None:
-    folder = Path(str(files("inkdigit")))
-    static = StaticFiles(directory=folder / "static")
-    templates = Environment(
-        loader=FileSystemLoader(folder / "templates"), autoescape=True, undefined=StrictUndefined
+class LabClosedError(Exception):
+    """This visitor may not use the teaching pages."""
+
+
+async def require_lab(request: Request) -> None:
+    if not may_use_lab(request):
+        raise LabClosedError
+
+
+async def lab_closed(request: Request, error: Exception) -> Response:
+    if request.method in READING:
+        return page(request, "lab_off.html", 404)
+    return as_json(Refusal("The teaching pages are off for this visitor.", "not_found"), 404)
+
+
+def add_pages(app: FastAPI, lab: bool | None) -> None:
+    app.state.lab = lab
+    # Swagger UI's files come from a package, so that /docs needs no other host.
+    static = StaticFiles(
+        directory=str(files("inkdigit") / "static"), packages=[("fastapi_offline", "static")]
     )
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it text/plain, which browsers refuse
     router = APIRouter(include_in_schema=False)
 
-    def page(name: str, status: int = 200, **values: object) -> Response:
-        return HTMLResponse(templates.get_template(name).render(lab=lab, **values), status, PAGE_HEADERS)
+    @router.api_route("/", methods=READING)
+    def drawing_page(request: Request) -> Response:
+        return page(request, "draw.html")
 
-    @router.api_route("/", methods=["GET", "HEAD"])
-    def drawing_page() -> Response:
-        return page("draw.html")
+    @router.api_route("/docs", methods=READING)
+    def api_page() -> Response:
+        return get_swagger_ui_html(  # relative URLs work under any sub-path
+            title="API · inkdigit",
+            openapi_url="openapi.json",
+            swagger_js_url="static/swagger-ui-bundle.js",
+            swagger_css_url="static/swagger-ui.css",
+            swagger_favicon_url="static/icon.svg",
+        )
 
     # A route, because a mount loses its files when a proxy strips the root path.
-    @router.api_route("/static/{path:path}", methods=["GET", "HEAD"])
+    @router.api_route("/static/{path:path}", methods=READING)
     async def static_file(request: Request) -> Response:
         response = await static.get_response(request.path_params["path"], request.scope)
         response.headers.update(FILE_HEADERS)
         return response
 
-    @router.api_route("/lab", methods=["GET", "HEAD"])
-    def training_page() -> Response:
-        return page("lab.html", 200, **CHOICES) if lab else page("lab_off.html", 404)
+    @router.api_route("/lab", methods=READING, dependencies=[Depends(require_lab)])
+    def training_page(request: Request) -> Response:
+        return page(request, "lab.html", 200, **CHOICES)
 
-    if lab:
-        router.include_router(lab_routes())
+    router.include_router(lab_routes(), dependencies=[Depends(require_lab)])
+    app.add_exception_handler(LabClosedError, lab_closed)
     app.include_router(router)

@@ -22,10 +22,10 @@ class Service(FastAPI):
 
 
 def create_app(settings: Settings) -> FastAPI:
-    app = Service(title="inkdigit", summary="Reads handwritten digits.", redoc_url=None)
+    app = Service(title="inkdigit", summary="Reads handwritten digits.", docs_url=None, redoc_url=None)
     add_api(app, DigitReader(load(settings.model_path)), settings.min_confidence)
     add_refusals(app)
-    add_pages(app, lab=bool(settings.lab))
+    add_pages(app, settings.lab)
     if settings.origins:
         app.add_middleware(
             CORSMiddleware,

@@ -19,7 +19,7 @@ class Settings(msgspec.Struct, frozen=True):
     port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8000
     workers: Annotated[int, msgspec.Meta(ge=1, le=256)] = 1
     model: str = "shipped"
-    lab: bool | None = None  # `inkdigit serve` decides by the host; nothing else knows where we listen
+    lab: bool | None = None  # None: for a browser on this machine only
     min_confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] = MIN_CONFIDENCE
     cors_origins: str = ""
     root_path: str = ""

@@ -4,14 +4,15 @@ import argparse
 import os
 import signal
 import sys
-import tempfile
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryDirectory
 
 import uvicorn
 
+from inkdigit.app.api.connections import Connection
 from inkdigit.app.api.settings import PREFIX, Settings, from_environment
+from inkdigit.common.errors import InputError
 from inkdigit.reading.weights import load
-
-LOOPBACK = ("127.", "localhost", "::1")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", help="processes; one for each core is the most that pays (default: 1)")
     parser.add_argument("--model", metavar="FILE", help="default: the shipped weights")
     parser.add_argument(
-        "--lab", action=argparse.BooleanOptionalAction, help="the training page (default: on loopback only)"
+        "--lab",
+        action=argparse.BooleanOptionalAction,
+        help="the teaching pages, for all or for none (default: for a browser on this machine)",
     )
     parser.add_argument("--min-confidence", help="answers below this are uncertain")
     parser.add_argument("--cors-origins", help="origins whose pages may call the API, separated by commas")
@@ -34,20 +37,27 @@ def run(arguments: argparse.Namespace) -> None:
             os.environ[PREFIX + name.upper()] = str(value)
     settings = from_environment()
     load(settings.model_path)  # a bad file stops us here, and not each worker as it restarts
-    if settings.lab is None:  # a root path means a proxy, and so visitors from anywhere
-        os.environ[PREFIX + "LAB"] = str(settings.host.startswith(LOOPBACK) and not settings.root_path)
     # uvicorn raises SIGTERM again once it has finished its requests; exiting by exception cleans up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with tempfile.TemporaryDirectory(prefix="inkdigit-") as shared_metrics:
+    with ExitStack() as cleanup:
         if settings.workers > 1:
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared_metrics
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = cleanup.enter_context(folder_for_metrics())
         uvicorn.run(
             "inkdigit.app.main:app",
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
             root_path=settings.root_path.rstrip("/"),
+            http=Connection,
             access_log=False,
             ws="none",
             timeout_graceful_shutdown=25,
         )
+
+
+def folder_for_metrics() -> TemporaryDirectory[str]:
+    """Workers add up their metrics through files. Under a read-only root, shared memory is still writable."""
+    for parent in (None, "/dev/shm"):
+        with suppress(OSError):
+            return TemporaryDirectory(prefix="inkdigit-", dir=parent)
+    raise InputError("Several workers need a writable folder for their metrics: name one in TMPDIR.")
