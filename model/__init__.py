@@ -1,1 +1,66 @@
-"""Everything that is not HTTP: input → ink → glyph → features → network → answer."""
+"""Reads handwritten digits, numbers and tables.
+
+>>> import inkdigit
+>>> inkdigit.predict(strokes=[[[10, 10], [70, 10], [35, 110]]]).digit
+7
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from inkdigit.common.errors import InputError
+from inkdigit.imaging.sources import AnySource, Strokes
+from inkdigit.reading.digits import MIN_CONFIDENCE
+from inkdigit.reading.options import SYMBOLS
+from inkdigit.reading.recogniser import Recogniser, load
+from inkdigit.reading.results import Answer, Block, Cell, Character, Reading
+
+__all__ = [
+    "Answer",
+    "Block",
+    "Cell",
+    "Character",
+    "Classifier",
+    "InputError",
+    "Reading",
+    "Recogniser",
+    "load",
+    "predict",
+    "read",
+]
+
+_shipped = cache(load)
+
+
+def predict(
+    source: AnySource | None = None, *, strokes: Strokes | None = None, min_confidence: float = MIN_CONFIDENCE
+) -> Answer:
+    """The one digit in a path, bytes, an open file, a Pillow image, an array of pixels, or pen strokes."""
+    return _shipped().predict(source, strokes=strokes, min_confidence=min_confidence)
+
+
+def read(
+    source: AnySource | None = None,
+    *,
+    strokes: Strokes | None = None,
+    symbols: str = SYMBOLS,
+    min_confidence: float = MIN_CONFIDENCE,
+    inside: bool = False,
+) -> Reading:
+    """The numbers, lines and tables on every page. `symbols` says which characters to expect."""
+    return _shipped().read(
+        source, strokes=strokes, symbols=symbols, min_confidence=min_confidence, inside=inside
+    )
+
+
+if TYPE_CHECKING:
+    from inkdigit.training.estimator import Classifier
+else:
+
+    def __getattr__(name: str) -> type:
+        """The estimator is imported on first use, because scikit-learn takes a second to load."""
+        if name != "Classifier":
+            raise AttributeError(f"module 'inkdigit' has no attribute {name!r}")
+        from inkdigit.training.estimator import Classifier
+
+        return Classifier

@@ -10,7 +10,7 @@ from inkdigit.app.api import metrics
 from inkdigit.app.api.bodies import batch_items, json_source
 from inkdigit.app.api.refusals import Refusal
 from inkdigit.common.errors import InputError, require
-from inkdigit.imaging.inputs import Source
+from inkdigit.imaging.inputs import Source, ink_of
 from inkdigit.imaging.picture import MAX_PIXELS, Picture
 from inkdigit.ink.ink import Drawing, Ink
 from inkdigit.reading.digits import DigitReader
@@ -47,10 +47,6 @@ def pixel_count(source: Source) -> int:
     return source.pixel_count if isinstance(source, Picture) else 0
 
 
-def reopened_ink(source: Ink | bytes | None) -> Ink | None:
-    return Picture(source).ink() if isinstance(source, bytes) else source
-
-
 def batch_reply(recogniser: DigitReader, body: bytes, min_confidence: float) -> Results:
     results: list[Any] = []
     sources, pixels = {}, 0
@@ -59,13 +55,12 @@ def batch_reply(recogniser: DigitReader, body: bytes, min_confidence: float) -> 
         try:
             source = json_source(item)
             pixels += pixel_count(source)
-            # An open picture holds its unpacked metadata, so only the bytes wait for their turn.
-            sources[index] = source.data if isinstance(source, Picture) else source
+            sources[index] = source
         except InputError as error:
             results[index] = Refusal(str(error), error.code)
     too_many = f"The pictures of a batch may have at most {MAX_BATCH_PIXELS // 10**6} megapixels in all."
     require(pixels <= MAX_BATCH_PIXELS, too_many, "image_too_large")
-    outcomes = recogniser.answer_each(sources.values(), reopened_ink, min_confidence)
+    outcomes = recogniser.answer_each(sources.values(), ink_of, min_confidence)
     for index, outcome in zip(sources, outcomes, strict=True):
         results[index] = outcome if isinstance(outcome, Answer) else Refusal(str(outcome), outcome.code)
     metrics.count(result for result in results if isinstance(result, Answer))

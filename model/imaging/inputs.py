@@ -1,7 +1,6 @@
 """The JSON forms of an input, as the service and users' data files both have them."""
 
 import binascii
-import math
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -10,16 +9,15 @@ import pybase64
 
 from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError, require
-from inkdigit.imaging.paper import find_ink
 from inkdigit.imaging.picture import Picture
 from inkdigit.ink.ink import MAX_POINTS, Bitmap, Drawing, Ink, drawing_from
-from inkdigit.ink.rasters import stretched
 
 T = TypeVar("T")
 MAX_PIXELS_SIDE = 2048
 TOO_MANY_PIXELS = f"pixels may have at most {MAX_PIXELS_SIDE} rows and columns; send a picture instead."
-Source: TypeAlias = Ink | Picture | None
-"""Ink, a picture whose decoding may take long, or None for a blank."""
+Source: TypeAlias = Drawing | Picture
+"""A checked input. A picture's decoding, which may take long, is still to come."""
+BLANK = Picture(np.zeros((1, 1), np.uint8))
 ABSENT = msgspec.Raw(b"null")
 
 
@@ -49,7 +47,7 @@ def source_in(forms: JsonInput) -> Source:
     require(given, "Send one of strokes, image or pixels.", "no_input")
     require(len(given) == 1, f"Send only one of {' and '.join(given)}.", "several_inputs")
     if given == ["strokes"]:
-        return parse_strokes(bytes(forms.strokes))
+        return parse_strokes(bytes(forms.strokes)) or BLANK
     return parse_image(forms.image) if given == ["image"] else parse_pixels(bytes(forms.pixels))
 
 
@@ -78,7 +76,7 @@ def parse_image(text: msgspec.Raw) -> Picture:
     return Picture(content)
 
 
-def parse_pixels(text: bytes) -> Bitmap | None:
+def parse_pixels(text: bytes) -> Picture:
     require(text.count(b",") < MAX_PIXELS_SIDE**2, TOO_MANY_PIXELS, "image_too_large")
     nested = text[1:].lstrip().startswith(b"[")
     kind: Any = list[list[float]] if nested else list[float]
@@ -88,16 +86,9 @@ def parse_pixels(text: bytes) -> Bitmap | None:
         "The rows of pixels differ in length.",
         "invalid_pixels",
     )
-    return pixels_ink(np.array(values))
+    return Picture(np.array(values))
 
 
 def pixels_ink(values: Floats) -> Bitmap | None:
     """From a flat square or from rows, in any range and either polarity."""
-    require(values.size, "pixels is empty.", "invalid_pixels")
-    if values.ndim == 1:
-        side = math.isqrt(values.size)
-        require(side**2 == values.size, f"{values.size} pixels do not make a square.", "invalid_pixels")
-        values = values.reshape(side, side)
-    require(np.abs(values).max() < 1e15, "Pixels must be numbers within ±1e15.", "invalid_pixels")
-    require(max(values.shape) <= MAX_PIXELS_SIDE, TOO_MANY_PIXELS, "image_too_large")
-    return find_ink(stretched(values))
+    return Picture(values).ink()

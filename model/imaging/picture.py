@@ -1,114 +1,78 @@
-"""From the bytes of a picture file to its ink."""
+"""A picture or a document, whatever its form: its pages, its ink, and a preview of it."""
 
-import importlib
 import io
-import math
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Any, NamedTuple
 
-import kornia_rs
-import numpy as np
-import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image
 
-from inkdigit.common.arrays import Raster
-from inkdigit.common.errors import InputError, require
-from inkdigit.imaging.paper import WORKING_SIDE, find_ink
-from inkdigit.imaging.planes import planes
+from inkdigit.common.errors import require
+from inkdigit.imaging.decoding.arrays import array_document
+from inkdigit.imaging.decoding.frame import Document
+from inkdigit.imaging.decoding.images import file_document, image_document
+from inkdigit.imaging.decoding.limits import MAX_PIXELS as MAX_PIXELS
+from inkdigit.imaging.decoding.pdf import is_pdf, pdf_document
+from inkdigit.imaging.page import Page, digit_ink, page_of
 from inkdigit.ink.ink import Bitmap
-from inkdigit.ink.rasters import stretched
 
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "HEIF")
-SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
-PNG_END = b"IEND\xae\x42\x60\x82"
-MAX_PIXELS = 64_000_000
-TOO_LARGE = f"A picture may have at most {MAX_PIXELS // 10**6} megapixels."
-ENOUGH_DETAIL = 28  # pixels of ink height; with fewer, a second look at a finer scale pays
-
-pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-for plugin in ("Png", "Jpeg", "WebP", "Gif", "Bmp", "Tiff"):  # left to itself, Pillow would load forty more
-    importlib.import_module(f"PIL.{plugin}ImagePlugin")
-# Pillow warns of odd metadata and of large sizes; the first does not matter and the second is refused below.
-warnings.filterwarnings("ignore", module="PIL")
+SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp"),
+    *(".tif", ".tiff", ".heic", ".heif", ".avif", ".pdf"),
+}
+PREVIEW_SIDE = 1600  # pixels
 
 
-@contextmanager
-def decoding() -> Iterator[None]:
-    try:
-        yield
-    except Image.DecompressionBombError:
-        raise InputError(TOO_LARGE, "image_too_large") from None
-    except UnidentifiedImageError:
-        message = "This is not a PNG, JPEG, WebP, GIF, BMP, TIFF or HEIC picture."
-        raise InputError(message, "not_a_picture") from None
-    except Exception:  # decoders report damage with errors of many kinds
-        raise InputError("The picture is damaged or cut short.", "damaged_picture") from None
+class Preview(NamedTuple):
+    """`width` and `height` are the page's own, in the coordinates of its boxes, and not the JPEG's."""
+
+    jpeg: bytes
+    width: float
+    height: float
 
 
 class Picture:
-    """A picture file of which only the header has been read, so that its cost is known before it is paid."""
+    """Of a file only the header is read at first, so that its cost is known before it is paid."""
 
-    def __init__(self, data: bytes) -> None:
-        with decoding():
-            self.data, self.image = data, Image.open(io.BytesIO(data), formats=FORMATS)
-        self.pixel_count = self.image.width * self.image.height
-        require(self.pixel_count <= MAX_PIXELS, TOO_LARGE, "image_too_large")
+    def __init__(self, content: Any) -> None:
+        """From a file's bytes, a Pillow image, or an array of pixels."""
+        self.document = document_of(content)
+        self.page_count = len(self.document.pixel_counts)
+        self.pixel_count = sum(self.document.pixel_counts)
 
     def ink(self) -> Bitmap | None:
-        """Decodes the picture, and lets go of its pixels: call it once. None means blank."""
-        try:
-            ink = ink_at(self, WORKING_SIDE)
-        finally:
-            self.image.close()
-        if ink and ink.scale > 1.5 and len(ink.darkness) < ENOUGH_DETAIL:
-            return ink_at(Picture(self.data), 3 * WORKING_SIDE) or ink
-        return ink
+        """The ink of a single digit. None means blank."""
+        several = f"This document has {self.page_count} pages, not one digit; /read and read() take them all."
+        require(self.page_count == 1, several, "several_pages")
+        return digit_ink(self.document.frame(0))
+
+    def pages(self) -> Iterator[Page]:
+        for index in range(self.page_count):
+            yield page_of(self.document.frame(index), index + 1)
+
+    def preview(self, number: int = 1, side: int = PREVIEW_SIDE) -> Preview:
+        """A page in colour, upright, and with no side longer than `side` pixels."""
+        missing = f"There is no page {number}; the pages are 1 to {self.page_count}."
+        require(1 <= number <= self.page_count, missing, "no_such_page")
+        frame = self.document.frame(number - 1)
+        image = Image.fromarray(frame.pixels(side / max(frame.size)))
+        image.thumbnail((side, side))
+        jpeg = io.BytesIO()
+        opaque(image).save(jpeg, "JPEG", quality=85)
+        return Preview(jpeg.getvalue(), *frame.extent)
 
 
-def ink_at(picture: Picture, side: int) -> Bitmap | None:
-    """The ink, found with the picture shrunk to at most `side` pixels."""
-    longest = max(picture.image.size)
-    for plane in grey_views(picture, side):
-        # By area, because a picture that is long and low is a line of digits, which needs its height.
-        factor = math.ceil(max(math.sqrt(plane.size), max(plane.shape) / 8) / side)
-        scale = longest / max(plane.shape) * factor
-        if ink := find_ink(np.asarray(Image.fromarray(plane).reduce(factor)) if factor > 1 else plane):
-            return Bitmap(ink.darkness, (ink.origin[0] * scale, ink.origin[1] * scale), scale)
-    return None
+def document_of(content: Any) -> Document:
+    if isinstance(content, bytes):
+        return pdf_document(content) if is_pdf(content) else file_document(content)
+    return image_document(content) if isinstance(content, Image.Image) else array_document(content)
 
 
-def grey_views(picture: Picture, side: int) -> Iterator[Raster]:
-    if picture.image.format == "JPEG" and picture.image.mode == "RGB":
-        # A JPEG's brightness alone is quicker to decode, and nearly always shows the ink.
-        yield upright_pixels(picture, side, "L")
-        picture = Picture(picture.data)
-    yield from planes(upright_pixels(picture, side))
-
-
-def upright_pixels(picture: Picture, side: int, mode: str | None = None) -> Raster:
-    image = picture.image
-    with decoding():
-        if is_canvas_export(picture):  # decoding is most of its cost, and kornia is four times as fast
-            return np.asarray(kornia_rs.io.decode_image_png_u8(picture.data, image.size[::-1], "rgba"))
-        # JPEG can be decoded straight to a half, a quarter or an eighth of its size.
-        share = 0.6 * side / max(image.size)
-        image.draft(mode, (math.ceil(image.width * share), math.ceil(image.height * share)))
-        ImageOps.exif_transpose(image, in_place=True)
-        return eight_bit(image)
-
-
-def is_canvas_export(picture: Picture) -> bool:
-    """A whole and upright PNG of 8-bit RGBA. A small one, because kornia blocks other threads as it works."""
-    image, data = picture.image, picture.data
-    small = picture.pixel_count <= 2_000_000 and len(data) <= 500_000
-    whole_png = image.format == "PNG" and data.endswith(PNG_END)
-    return small and whole_png and image.tile[0].args == "RGBA" and "exif" not in image.info
-
-
-def eight_bit(image: Image.Image) -> Raster:
-    """Grey, RGB or RGBA."""
-    if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip these at 255
-        return stretched(np.nan_to_num(np.asarray(image)))
-    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
-    return np.asarray(image if image.mode == mode else image.convert(mode))
+def opaque(image: Image.Image) -> Image.Image:
+    """On white, or on black where all that shows is too light for white."""
+    if image.mode != "RGBA":
+        return image
+    on_white, on_black = (
+        Image.alpha_composite(Image.new("RGBA", image.size, paper), image) for paper in ("white", "black")
+    )
+    shows_on_white = any(on_white.convert("L").histogram()[:200]) or not image.getbbox()
+    return (on_white if shows_on_white else on_black).convert("RGB")

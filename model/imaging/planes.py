@@ -1,12 +1,15 @@
 """From pixels in any colours to grey views, in which ink can be looked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
 from inkdigit.ink.rasters import above
+
+CLEAR_STEP = 32  # grey levels between near pixels, in a view that plainly shows its writing
+HUE_LEAD = 2  # a later view must have this many times the step of an earlier one to replace it
 
 
 def planes(pixels: Raster) -> Iterator[Raster]:
@@ -35,3 +38,20 @@ def transparent_planes(pixels: Raster, alpha: Raster) -> Iterator[Raster]:
         if np.ptp(card := grey[solid > 0]) > 64:
             yield np.where(solid, grey, np.uint8(np.median(card)))
     yield alpha
+
+
+def clearest(views: Iterable[Raster]) -> Raster:
+    """The first view, unless it is faint and a later one shows the writing much better."""
+    views = iter(views)
+    best = next(views)
+    step = strongest_step(best)
+    while step < CLEAR_STEP and (view := next(views, None)) is not None:
+        if (other := strongest_step(view)) > max(HUE_LEAD * step, CLEAR_STEP / 2):
+            best, step = view, other
+    return best
+
+
+def strongest_step(grey: Raster) -> int:
+    """The greatest difference across three pixels of a row, which a pen makes and a shadow does not."""
+    rows = grey[::2]
+    return int(cv2.absdiff(rows[:, 3:], rows[:, :-3]).max()) if rows.shape[1] > 3 else 0

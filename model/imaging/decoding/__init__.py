@@ -1,0 +1,1 @@
+"""From files, Pillow images and arrays to upright pixels, one page at a time."""
