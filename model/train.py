@@ -5,19 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from inkdigit.common.cores import use_one_thread
+from inkdigit.common.cores import core_count, use_one_thread
 from inkdigit.common.errors import require
 from inkdigit.common.files import check_writable
-from inkdigit.common.terminal import plain_errors
+from inkdigit.common.terminal import Bars, plain_errors
 from inkdigit.network.methods import METHODS
 from inkdigit.network.settings import flag, settings_of
 from inkdigit.reading import weights
 from inkdigit.reading.weights import Model
-from inkdigit.training.fitting import (
-    TUNING_RECIPE,
-    fine_tuned,
-    from_scratch,
-)
+from inkdigit.training.fine_tuning import TUNING_RECIPE, fine_tuned
+from inkdigit.training.from_scratch import from_scratch
 from inkdigit.training.options import add_settings, given_settings
 from inkdigit.training.recipe import Recipe, method_recipe
 from inkdigit.training.recipes import RECURRENT_RECIPE, SHIPPED_RECIPE
@@ -60,11 +57,13 @@ def run(arguments: argparse.Namespace) -> None:
     use_one_thread()  # the same sums on any number of cores, and no slowdown on a busy machine
     check_writable(arguments.out)
     given = given_settings(arguments) | ({"data": arguments.data} if arguments.data else {})
-    if arguments.start:
-        old = weights.load(arguments.start)
-        model = fine_tuned(old, tuning_recipe(old, arguments.method, given), arguments.seed)
-    else:
-        model = from_scratch(recipe_for(arguments.method, given), arguments.seed)
+    with Bars() as progress:
+        if arguments.start:
+            old = weights.load(arguments.start)
+            recipe = tuning_recipe(old, arguments.method, given)
+            model = fine_tuned(old, recipe, arguments.seed, progress, core_count())
+        else:
+            model = from_scratch(recipe_for(arguments.method, given), arguments.seed, progress, core_count())
     finish(model, arguments.out)
 
 

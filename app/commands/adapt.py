@@ -8,8 +8,8 @@ from inkdigit.common.errors import require
 from inkdigit.common.files import check_writable
 from inkdigit.reading import weights
 from inkdigit.train import add_common_arguments, finish
+from inkdigit.training.adapting import adapted
 from inkdigit.training.examples import samples_of
-from inkdigit.training.fitting import adapted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

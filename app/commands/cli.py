@@ -4,6 +4,8 @@ import argparse
 import importlib
 import sys
 
+from inkdigit.common.terminal import plain_errors
+
 COMMANDS = {
     "serve": ("inkdigit.app.commands.serve", "serve the pages and the HTTP API"),
     "predict": ("inkdigit.app.commands.predict", "read pictures, or folders of them"),
@@ -23,8 +25,6 @@ def main(words: list[str] | None = None) -> None:
         if words[:1] == [name]:
             module = importlib.import_module(module_name)
             module.add_arguments(command)
-    arguments = parser.parse_args(words)
-    from inkdigit.common.terminal import plain_errors
-
     with plain_errors():
+        arguments = parser.parse_args(words)
         module.run(arguments)

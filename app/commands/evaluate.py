@@ -16,7 +16,7 @@ from inkdigit.reading import weights
 from inkdigit.reading.digits import DigitReader
 from inkdigit.training.evaluation import MAX_MISSES, evaluate
 from inkdigit.training.examples import samples_of
-from inkdigit.training.fitting import held_out_sources
+from inkdigit.training.held_out import held_out_sources
 
 NAMES = [*"0123456789", "none"]
 HEADLINE = """Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.

@@ -1,25 +1,53 @@
-"""Writing files so that a crash or Ctrl-C leaves the old one whole."""
+"""Writing files so that nothing is lost: not an input by a slip, nor the old file by a crash or Ctrl-C."""
 
 import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from inkdigit.common.errors import require
 
 
-def check_writable(path: Path) -> None:
-    """Call before long work, whose result would otherwise be lost."""
+def behind_links(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Call before long work, whose result would otherwise be lost. `inputs` are the files that it reads."""
+    folder = behind_links(path).parent
     require(not path.is_dir(), f"{path} is a folder; name a file.")
-    require(path.parent.is_dir(), f"The folder {path.parent} does not exist.")
-    require(os.access(path.parent, os.W_OK), f"The folder {path.parent} cannot be written to.")
+    require(folder.is_dir(), f"The folder {folder} does not exist.")
+    if path.exists():
+        require(path.is_file(), f"{path} is not an ordinary file; name one.")
+        for each in inputs:
+            same = each.exists() and each.samefile(path)  # by any name: a link, or another case
+            require(not same, f"Writing {path} would replace the input {each}; name another file.")
+        require(os.access(path, os.W_OK), f"{path} is write-protected.")
+    require(os.access(folder, os.W_OK), f"The folder {folder} cannot be written to.")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    """Writes through a symbolic link. A file that is replaced keeps its permissions."""
+    path = behind_links(path)
+    draft = path.with_name(f".inkdigit-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("wb") as file:
+        with draft.open("xb") as file:
+            if path.exists():
+                copy_permissions(path, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:  # the draft's name would mean nothing to the user
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def copy_permissions(old: Path, new: Path) -> None:
+    status = old.stat()
+    if hasattr(os, "chown"):  # not on Windows
+        with suppress(PermissionError):  # only root may give a file away
+            os.chown(new, status.st_uid, status.st_gid)
+    new.chmod(stat.S_IMODE(status.st_mode))

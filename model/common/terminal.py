@@ -1,5 +1,6 @@
-"""What all commands share: progress bars, and errors as one line."""
+"""What all commands share: progress bars, output that stays text, and errors as one line."""
 
+import io
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -14,12 +15,11 @@ T = TypeVar("T")
 
 
 def progress(items: Iterable[T], what: str, total: int | None = None) -> "tqdm[T]":
-    """Shown only for work that takes a while, and in a log file only now and then."""
     return tqdm(items, what, total, unit="", delay=0.5, mininterval=redraw_seconds())
 
 
 class Bars:
-    """A `Progress` that draws a bar for each stage. Use it in a `with`, which ends the last bar."""
+    """A `Progress` that draws a bar for each stage that takes a while. A `with` ends the last bar."""
 
     def __init__(self) -> None:
         self.bar: tqdm[NoReturn] | None = None
@@ -27,7 +27,9 @@ class Bars:
     def __call__(self, stage: str, done: int, total: int | None, note: str = "", /) -> None:
         if self.bar is None or done == 0:
             self.close()
-            self.bar = tqdm(desc=stage, total=total, unit="", delay=0.5, mininterval=redraw_seconds())
+            self.bar = tqdm(
+                desc=printable(stage), total=total, unit="", delay=0.5, mininterval=redraw_seconds()
+            )
         self.bar.set_postfix_str(note, refresh=False)
         self.bar.update(done - self.bar.n)
 
@@ -43,7 +45,18 @@ class Bars:
 
 
 def redraw_seconds() -> float:
+    """Seldom in a log file, which keeps every drawing of the bar."""
     return 0.1 if sys.stderr.isatty() else 10
+
+
+def printable(text: str) -> str:
+    """With its control characters spelled out, so that a file's name cannot steer the terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def tell(message: str) -> None:
+    """A line for the user, kept apart from the command's results."""
+    print(printable(message), file=sys.stderr)
 
 
 def with_options(message: str) -> str:
@@ -55,16 +68,24 @@ def with_options(message: str) -> str:
     return re.sub(r"`([a-z][a-z0-9_]*)(?:=([^`]*))?`", option, message)
 
 
+def fail(*lines: str) -> NoReturn:
+    sys.exit("inkdigit: " + "\n".join(map(printable, lines)))
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
+    """Around a whole command, its parsing included: any console can print it, and no error is a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Windows' cp1252 has no η
     try:
         yield
+        sys.stdout.flush()  # a closed pipe or a full disk shows here, and not while Python exits
     except InputError as error:
-        sys.exit(f"inkdigit: {with_options(str(error))}")
+        fail(*map(with_options, [str(error), *getattr(error, "__notes__", [])]))
     except BrokenPipeError:
         sys.exit(141)
     except OSError as error:
-        sys.exit(f"inkdigit: {error.filename}: {error.strerror}." if error.filename else f"inkdigit: {error}")
+        fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except KeyboardInterrupt:
         print("\ninkdigit: interrupted.", file=sys.stderr)
         sys.exit(130)

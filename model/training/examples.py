@@ -10,13 +10,14 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Integers
 from inkdigit.common.cores import chunks, in_parallel
 from inkdigit.common.errors import require
-from inkdigit.common.terminal import progress
+from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.digits import digit_samples
 from inkdigit.data.formats.sources import file_samples
 from inkdigit.data.samples import Sample
 from inkdigit.data.synthetic.augmentation import distorted
 from inkdigit.data.synthetic.digits import drawn, inked, pick
 from inkdigit.ink.features import FEATURES
+from inkdigit.reading.weights import CLASSES
 
 CHUNK = 1000
 HELD_OUT_DRAWINGS = 2000
@@ -31,13 +32,19 @@ class Job(NamedTuple):
     synthesise: int = 0
 
 
-def samples_of(source: str, held_out: bool = False, labelled: bool = True) -> Iterable[Sample]:
+def samples_of(
+    source: str,
+    held_out: bool = False,
+    labelled: bool = True,
+    progress: Progress = silent,
+    processes: int = 1,
+) -> Iterable[Sample]:
     if source == "digits":
         return digit_samples(held_out)
     if source == "synthetic":
-        rng = np.random.default_rng(0)  # no training job has this seed
+        rng = np.random.default_rng(0 if held_out else [0, 4])  # no training job has these seeds
         return [drawn(rng, with_non_digits=False) for _ in range(HELD_OUT_DRAWINGS)]
-    return file_samples(Path(source), labelled)
+    return file_samples(Path(source), labelled, progress, processes)
 
 
 def jobs_for(sources: list[list[Sample]], synthetic: int, copies: int, seed: int) -> Iterator[Job]:
@@ -62,7 +69,13 @@ def work(job: Job, features: str) -> tuple[Floats, list[int]]:
 
 
 def examples(
-    features: str, sources: list[list[Sample]], synthetic: int, copies: int, seed: int
+    features: str,
+    sources: list[list[Sample]],
+    synthetic: int,
+    copies: int,
+    seed: int,
+    progress: Progress = silent,
+    processes: int = 1,
 ) -> tuple[Floats, Integers]:
     """Features and labels of the sources' samples, distorted copies of them, and synthesised ones."""
     copies = copies if sources else 0
@@ -70,16 +83,23 @@ def examples(
     require(count, "There are no samples to train on.")
     inputs = np.empty((count, *FEATURES[features].shape), np.float32)
     labels: list[int] = []
-    results = in_parallel(partial(work, features=features), jobs_for(sources, synthetic, copies, seed))
-    for chunk_inputs, chunk_labels in progress(results, "Preparing, in thousands", -(-count // CHUNK)):
+    results = in_parallel(
+        partial(work, features=features), jobs_for(sources, synthetic, copies, seed), processes
+    )
+    for chunk_inputs, chunk_labels in tracked(
+        results, "Preparing, in thousands", progress, -(-count // CHUNK)
+    ):
         inputs[len(labels) : len(labels) + len(chunk_labels)] = chunk_inputs
         labels += chunk_labels
     return inputs, np.array(labels)
 
 
-def one_hot(labels: Integers, outputs: int, smoothing: float = 0) -> Floats:
+def one_hot(labels: Integers, classes: tuple[str, ...], smoothing: float = 0) -> Floats:
+    """(labels, classes). A label is an index into CLASSES, and a model has its own order of them."""
+    matches = np.array([[name == output for output in classes] for name in CLASSES], np.float32)
     require(
-        labels.max() < outputs, "The data has samples of no digit, and this model has no output for them."
+        matches.any(axis=1)[labels].all(),
+        "The data has samples of no digit, and this model has no output for them.",
     )
-    targets: Floats = (np.eye(outputs, dtype=np.float32) * (1 - smoothing) + smoothing / outputs)[labels]
+    targets: Floats = (matches * (1 - smoothing) + smoothing / len(classes))[labels]
     return targets

@@ -18,7 +18,7 @@ from inkdigit.reading import weights
 from inkdigit.reading.digits import DigitReader
 from inkdigit.train import recipe_for
 from inkdigit.training.examples import examples
-from inkdigit.training.fitting import from_scratch
+from inkdigit.training.from_scratch import from_scratch
 from tests.photos import coverage, encoded, neat, number, painted, strokes
 from tests.serving import ROOT
 

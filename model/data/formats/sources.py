@@ -8,7 +8,7 @@ import msgspec
 
 from inkdigit.common.cores import chunks, in_parallel
 from inkdigit.common.errors import InputError, require
-from inkdigit.common.terminal import progress
+from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.formats.folders import folder_records
 from inkdigit.data.formats.idx import idx_records
 from inkdigit.data.formats.tables import table_records
@@ -40,7 +40,7 @@ def line_ink(text: str) -> Ink | None:
 
 
 def records(path: Path) -> Iterator[Record]:
-    require(path.exists(), f"There is no file or folder {path}; --data takes digits, synthetic or a path.")
+    require(path.exists(), f"There is no file or folder {path}; `data` takes digits, synthetic or a path.")
     name = path.name.lower().removesuffix(".gz")
     if path.is_dir():
         idx_files = sorted(each.name for each in path.glob("*images*idx3*"))
@@ -69,10 +69,16 @@ def decoded(chunk: list[Record], labelled: bool) -> list[Sample]:
     return samples
 
 
-def file_samples(path: Path, labelled: bool = True) -> Iterator[Sample]:
+def file_samples(
+    path: Path, labelled: bool = True, progress: Progress = silent, processes: int = 1
+) -> Iterator[Sample]:
     """Streams, so that a file of any length can be evaluated. Without `labelled`, labels are never read."""
-    batches = in_parallel(partial(decoded, labelled=labelled), chunks(records(path), 500), worth_it=16)
+    batches = in_parallel(
+        partial(decoded, labelled=labelled), chunks(records(path), 500), processes, worth_it=16
+    )
     sample = None
-    for sample in progress((sample for batch in batches for sample in batch), f"Reading {path.name}"):
+    for sample in tracked(
+        (sample for batch in batches for sample in batch), f"Reading {path.name}", progress
+    ):
         yield sample
     require(sample, f"{path} holds no samples.")

@@ -1,0 +1,36 @@
+"""Fitting a digit network to handwriting that has no labels."""
+
+from inkdigit.common.errors import require
+from inkdigit.common.progress import Progress, silent
+from inkdigit.data.samples import Sample
+from inkdigit.ink.ink import Ink
+from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.weights import Model
+from inkdigit.training.examples import examples
+from inkdigit.training.fine_tuning import TUNING_RECIPE, Tuning
+from inkdigit.training.held_out import scored
+
+ROUNDS = 4
+COPIES_OF_EACH = 20
+
+
+def adapted(old: Model, inks: list[Ink], seed: int, progress: Progress = silent, processes: int = 1) -> Model:
+    """Self-organised backpropagation: each target is the one-hot vector nearest to the net's own output.
+
+    The net learns that target on distorted copies too, which spreads what it is sure of to what it is not.
+    """
+    tuning = Tuning(old, seed, progress, processes)
+    for number in range(ROUNDS):
+        answers = DigitReader(tuning.model).answers(inks)
+        determined = [
+            Sample(ink, answer.digit)
+            for ink, answer in zip(inks, answers, strict=True)
+            if answer.digit is not None
+        ]
+        require(determined, "The model is sure of none of these samples, so it has nothing to learn from.")
+        copies = min(COPIES_OF_EACH * len(determined), TUNING_RECIPE.distorted)
+        inputs, labels = examples(old.features, [determined], 0, copies, seed + number, progress, processes)
+        tuning.learn(TUNING_RECIPE, inputs, labels)
+    return scored(
+        tuning.model, adapted_to=len(inks), determined=len(determined), seed=seed, started_from=old.identity()
+    )
