@@ -8,7 +8,7 @@ from pathlib import Path
 from inkdigit.common.cores import use_one_thread
 from inkdigit.common.errors import InputError, require
 from inkdigit.common.files import check_writable
-from inkdigit.common.terminal import progress
+from inkdigit.common.terminal import progress, with_options
 from inkdigit.network.methods import METHODS
 from inkdigit.network.settings import settings_of
 from inkdigit.training.compare import Run, recipe_for, run_to_end, summary
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
         print_table(task, results)
     for method, runs in results.items():
         if failures := [each.failure for each in runs if each.failure]:
-            print(f"{method}, {len(failures)} of {count} runs: {failures[0]}", file=sys.stderr)
+            print(f"{method}, {len(failures)} of {count} runs: {with_options(failures[0])}", file=sys.stderr)
     if plot:
         from inkdigit.app.commands.curves import draw_curves, save  # matplotlib takes a second to import
 
@@ -76,7 +76,7 @@ def chosen_recipes(arguments: argparse.Namespace) -> dict[str, Recipe]:
     if refusals and (arguments.methods or not recipes):
         raise InputError(refusals[0])
     for refusal in refusals:
-        print(f"Leaving out {refusal}", file=sys.stderr)
+        print(f"Leaving out {with_options(refusal)}", file=sys.stderr)
     return recipes
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from inkdigit.app.lab.presets import PRESETS
 from inkdigit.common.errors import InputError, require
-from inkdigit.network.second_order import LevenbergMarquardt
+from inkdigit.network.rules import LevenbergMarquardt
 from inkdigit.network.settings import flag
 from inkdigit.training.compare import recipe_for
 from inkdigit.training.recipe import Recipe, method_recipe

@@ -10,25 +10,25 @@ from inkdigit.common.arrays import Floats
 
 @dataclass(frozen=True)
 class Activation(ABC):
-    slope: float = 1.0
+    steepness: float = 1.0  # s, which users set as `slope`
 
     @abstractmethod
     def __call__(self, sums: Floats) -> Floats: ...
 
     @abstractmethod
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        """f = e·θ′(a): the errors carried from the neurons' outputs back to their sums."""
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        """δ = e·θ′(a): the errors carried from the neurons' outputs back to their sums."""
 
 
 class Linear(Activation):
     def __call__(self, sums: Floats) -> Floats:
         return sums
 
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         return errors
 
 
-class Threshold(Linear):
+class StepFunction(Linear):
     """Has no useful derivative: the delta rule passes the error through as if it were linear."""
 
     def __call__(self, sums: Floats) -> Floats:
@@ -38,29 +38,29 @@ class Threshold(Linear):
 class Sigmoid(Activation):
     def __call__(self, sums: Floats) -> Floats:
         # Equal to 1 / (1 + exp(−s·a)), and cannot overflow.
-        return 0.5 + 0.5 * np.tanh(0.5 * self.slope * sums)
+        return 0.5 + 0.5 * np.tanh(0.5 * self.steepness * sums)
 
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        derivative: Floats = self.slope * outputs * (1 - outputs)
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        derivative: Floats = self.steepness * outputs * (1 - outputs)
         return errors * derivative
 
 
 class Gaussian(Activation):
     def __call__(self, sums: Floats) -> Floats:
-        bell: Floats = np.exp(-self.slope * sums**2)
+        bell: Floats = np.exp(-self.steepness * sums**2)
         return bell
 
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        derivative: Floats = -2 * self.slope * sums * outputs
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        derivative: Floats = -2 * self.steepness * sums * outputs
         return errors * derivative
 
 
 class Tanh(Activation):
     def __call__(self, sums: Floats) -> Floats:
-        return np.tanh(self.slope * sums)
+        return np.tanh(self.steepness * sums)
 
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
-        derivative: Floats = self.slope * (1 - outputs**2)
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+        derivative: Floats = self.steepness * (1 - outputs**2)
         return errors * derivative
 
 
@@ -68,7 +68,7 @@ class Relu(Activation):
     def __call__(self, sums: Floats) -> Floats:
         return sums.clip(0, np.inf)  # twice as fast as np.maximum(sums, 0)
 
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         return errors * (sums > 0)
 
 
@@ -79,7 +79,7 @@ class Softmax(Activation):
         powers /= powers.sum(axis=1, keepdims=True)
         return powers
 
-    def signals(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
+    def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         # Every output depends on every sum, hence the shared term.
         centred: Floats = errors - (errors * outputs).sum(axis=1, keepdims=True)
         return centred * outputs
@@ -92,6 +92,6 @@ ACTIVATIONS: dict[str, type[Activation]] = {
     "relu": Relu,
     "softmax": Softmax,
     "linear": Linear,
-    "step": Threshold,
+    "step": StepFunction,
 }
-SLOPED = {"sigmoid", "gaussian", "tanh"}
+WITH_STEEPNESS = {"sigmoid", "gaussian", "tanh"}

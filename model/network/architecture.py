@@ -6,9 +6,11 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from inkdigit.common.errors import InputError, require
 from inkdigit.network.activations import ACTIVATIONS
+from inkdigit.network.layers import LayerShape
 from inkdigit.network.settings import check_settings, setting
 
 MAX_WEIGHTS = 50_000_000
@@ -28,23 +30,24 @@ class Architecture:
     input_activation: str = setting("linear", "activation of the input layer", choices=ACTIVATIONS)
     input_range: tuple[float, ...] = setting((0, 1), "what inputs of 0 and 1 become", least=-math.inf)
     slope: float = setting(1.0, "s of sigmoid, Gaussian and tanh", least=1e-6)
-    thresholds: bool = setting(True, "give each neuron a weight on a constant input")
+    thresholds: bool = setting(True, "give each neuron a bias, a weight on a constant input")
     memory: float = setting(0.0, "weight of a context neuron's link to itself; 0 is short-term", most=0.99)
+    context_range: tuple[float, ...] = (0, 1)  # anything else comes from old weights: see `upgraded`
 
     def __post_init__(self) -> None:
         check_settings(self)
-        require(len(self.input_range) == 2, "--input-range takes two numbers, such as -8,8.")
-        require(self.input_range[0] != self.input_range[1], "--input-range needs two different numbers.")
-        require(self.activation != "step", "--activation step has no derivative; it works only as --output.")
-        require(self.output != "step" or not self.hidden, "--output step needs --hidden none.")
-        require(self.network == "mlp" or self.hidden, f"--network {self.network} needs a hidden layer.")
-        require(self.network != "mlp" or not self.memory, "--memory needs --network elman or jordan.")
+        require(len(self.input_range) == 2, "`input_range` takes two numbers, such as -8,8.")
+        require(self.input_range[0] != self.input_range[1], "`input_range` needs two different numbers.")
+        require(self.activation != "step", "`activation=step` has no derivative; it works only as `output`.")
+        require(self.output != "step" or not self.hidden, "`output=step` needs `hidden=none`.")
+        require(self.network == "mlp" or self.hidden, f"`network={self.network}` needs a hidden layer.")
+        require(self.network != "mlp" or not self.memory, "`memory` needs `network=elman` or jordan.")
         fed = {source for sources in self.sources.values() for source in sources}
         require(
             fed == set(range(self.last)) and all(self.sources.values()),
-            "--links must put every layer on a path from the input to the output.",
+            "`links` must put every layer on a path from the input to the output.",
         )
-        require(self.weight_count <= MAX_WEIGHTS, f"--hidden asks for more than {MAX_WEIGHTS:,} weights.")
+        require(self.weight_count <= MAX_WEIGHTS, f"`hidden` asks for more than {MAX_WEIGHTS:,} weights.")
 
     @property
     def last(self) -> int:
@@ -64,21 +67,29 @@ class Architecture:
         """For each layer but the input, the layers that feed it. Every layer comes after its sources."""
         feeding: dict[int, list[int]] = {layer: [] for layer in range(self.last + 1)}
         for source, target in sorted(set(self._pairs())):
-            require(max(source, target) <= self.last, f"--links can name only layers 0 to {self.last}.")
+            require(max(source, target) <= self.last, f"`links` can name only layers 0 to {self.last}.")
             feeding[target].append(source)
         try:
             order = list(graphlib.TopologicalSorter(feeding).static_order())
         except graphlib.CycleError:
-            raise InputError("--links holds a cycle, which a feed-forward net cannot have.") from None
-        require(not feeding[0], "--links cannot lead into the input, layer 0.")
+            raise InputError("`links` holds a cycle, which a feed-forward net cannot have.") from None
+        require(not feeding[0], "`links` cannot lead into the input, layer 0.")
         return {layer: feeding[layer] for layer in order if layer}
 
-    def fan_in(self, layer: int) -> int:
-        return sum(self.sizes[source] for source in self.sources[layer]) + self.thresholds
+    def layer_shapes(self) -> dict[int, LayerShape]:
+        return {
+            layer: LayerShape(
+                self.sizes[layer],
+                {source: self.sizes[source] for source in sources},
+                ACTIVATIONS[self.output if layer == self.last else self.activation](self.slope),
+                has_biases=self.thresholds,
+            )
+            for layer, sources in self.sources.items()
+        }
 
     @property
     def weight_count(self) -> int:
-        return sum(self.fan_in(layer) * self.sizes[layer] for layer in self.sources)
+        return sum(shape.weight_count for shape in self.layer_shapes().values())
 
     def _pairs(self) -> list[tuple[int, int]]:
         layers = range(self.last + 1)
@@ -86,5 +97,10 @@ class Architecture:
             return list(itertools.pairwise(layers))
         if self.links == "all":
             return list(itertools.combinations(layers, 2))
-        require(re.fullmatch(r"\d+-\d+(,\d+-\d+)*", self.links), "--links is chain, all, or like 0-1,1-2.")
+        require(re.fullmatch(r"\d+-\d+(,\d+-\d+)*", self.links), "`links` is chain, all, or like 0-1,1-2.")
         return [(int(source), int(target)) for source, target in re.findall(r"(\d+)-(\d+)", self.links)]
+
+
+def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored architecture. Without a `context_range`, its context was trained scaled like its inputs."""
+    return stored if stored["network"] == "mlp" else {"context_range": stored["input_range"], **stored}

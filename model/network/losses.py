@@ -1,7 +1,8 @@
-"""Losses. A loss changes only the start of the backward recursion."""
+"""Losses, each beside its derivative. A loss changes only the start of the backward pass."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,50 +14,44 @@ from inkdigit.network.activations import Activation, Softmax
 class Loss(ABC):
     output: Activation
 
-    # True where `errors` are already those of the output neurons' sums.
+    # True where the errors are already the output layer's deltas, −∂E/∂a.
     cancels_derivative = False
 
     @abstractmethod
-    def total(self, outputs: Floats, targets: Floats) -> float:
-        """E, summed over the samples."""
-
-    @abstractmethod
-    def errors(self, outputs: Floats, targets: Floats) -> Floats:
-        """e = −∂E/∂x at the output neurons."""
+    def __call__(self, outputs: Floats, targets: Any) -> tuple[float, Floats]:
+        """E, summed over the samples, and the errors e = −∂E/∂x of the output neurons."""
 
 
 class Squared(Loss):
-    def total(self, outputs: Floats, targets: Floats) -> float:
-        return 0.5 * float(np.square(targets - outputs).sum())
+    """E = ½·Σ(t − x)²."""
 
-    def errors(self, outputs: Floats, targets: Floats) -> Floats:
-        return targets - outputs
+    def __call__(self, outputs: Floats, targets: Floats) -> tuple[float, Floats]:
+        errors = targets - outputs
+        return 0.5 * float(np.vdot(errors, errors)), errors
 
 
 class Absolute(Loss):
-    def total(self, outputs: Floats, targets: Floats) -> float:
-        return float(np.abs(targets - outputs).sum())
+    """E = Σ|t − x|."""
 
-    def errors(self, outputs: Floats, targets: Floats) -> Floats:
-        signs: Floats = np.sign(targets - outputs)
-        return signs
+    def __call__(self, outputs: Floats, targets: Floats) -> tuple[float, Floats]:
+        return float(np.abs(targets - outputs).sum()), np.sign(targets - outputs)
 
 
 class CrossEntropy(Loss):
-    """For softmax or sigmoid outputs, whose θ′ cancels against the logarithm's derivative."""
+    """E = −Σ t·ln x, for softmax or sigmoid outputs, whose θ′ cancels against the logarithm's derivative."""
 
     cancels_derivative = True
 
-    def total(self, outputs: Floats, targets: Floats) -> float:
-        tiny = np.finfo(outputs.dtype).tiny
-        likelihood = targets * np.log(outputs + tiny)
-        if not isinstance(self.output, Softmax):  # each sigmoid answers a yes-or-no question of its own
-            likelihood += (1 - targets) * np.log(1 - outputs + tiny)
-        return -float(likelihood.sum())
+    def __call__(self, outputs: Floats, targets: Floats) -> tuple[float, Floats]:
+        if isinstance(self.output, Softmax):
+            return surprise(outputs, targets), targets - outputs
+        # Each sigmoid answers a yes-or-no question of its own.
+        total = surprise(outputs, targets) + surprise(1 - outputs, 1 - targets)
+        return total, self.output.steepness * (targets - outputs)
 
-    def errors(self, outputs: Floats, targets: Floats) -> Floats:
-        misses: Floats = targets - outputs
-        return misses if isinstance(self.output, Softmax) else misses * self.output.slope
+
+def surprise(chances: Floats, targets: Floats) -> float:
+    return -float(np.vdot(targets, np.log(chances + 1e-37)))  # the smallest of float32 keeps ln finite
 
 
 LOSSES: dict[str, type[Loss]] = {"squared": Squared, "absolute": Absolute, "cross-entropy": CrossEntropy}

@@ -3,9 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from inkdigit.network.adaptive import DeltaBarDelta, Rprop, SuperSab, SuperSabMagnitude
-from inkdigit.network.rules import Adam, Descent, Rule
-from inkdigit.network.second_order import LevenbergMarquardt, Quickprop
+from inkdigit.network.rules import (
+    Adam,
+    DeltaBarDelta,
+    Descent,
+    LevenbergMarquardt,
+    Quickprop,
+    Rprop,
+    Rule,
+    SuperSab,
+    SuperSabMagnitude,
+)
 
 
 @dataclass(frozen=True)
@@ -21,8 +29,8 @@ def preset(formula: str, purpose: str, **settings: Any) -> Method:
 
 METHODS = {
     "textbook": preset(
-        "Δw = η·S, one random sample a step",
-        "Lang's net exactly: a sigmoid on every layer, the input layer too, and no thresholds.",
+        "Δw = −η·g, one random sample a step",
+        "Lang's net exactly: a sigmoid on every layer, the input layer too, and no biases.",
         input_activation="sigmoid",
         input_range=(-8, 8),
         thresholds=False,
@@ -37,21 +45,21 @@ METHODS = {
         loss="auto",
         rate=1.0,
     ),
-    "backprop": preset("Δw = η·S", "The baseline: every weight takes a step down its own slope."),
+    "backprop": preset("Δw = −η·g", "The baseline: every weight takes a step down its own slope."),
     "momentum": preset(
-        "Δw = η·S + γ·Δw_old",
+        "Δw = −η·g + α·Δw_old",
         "Steadies the path in narrow valleys and carries it across plateaus.",
         rate=1.0,
         momentum=0.7,
     ),
-    "weight-decay": preset("Δw = η·S − γ·w", "Keeps single weights from dominating.", decay=0.0001),
+    "weight-decay": preset("Δw = −η·g − γ·w", "Keeps single weights from dominating.", decay=0.0001),
     "zero-sum-decay": preset(
-        "Δw = η·S − γ·w with γ = η·ΣS/Σw",
+        "Δw = −η·g − γ·w with γ = −η·Σg/Σw",
         "Chooses the decay at each step so that the sum of the weights stays as it is.",
         zero_sum=0.003,
     ),
     "flat-spot": preset(
-        "f = e·(θ′ + ε)", "Lets saturated neurons learn, whose θ′ is almost 0.", flat_spot=0.1
+        "δ = e·(θ′ + ε)", "Lets saturated neurons learn, whose θ′ is almost 0.", flat_spot=0.1
     ),
     "manhattan": preset(
         "Δw = η·sgn(e)·x",
@@ -63,45 +71,45 @@ METHODS = {
         schedule="linear",
     ),
     "layer-rates": preset(
-        "Δw = η·c^d·S, d layers from the output",
+        "Δw = −η·c^d·g, d layers from the output",
         "Makes up for slopes that fade away from the output with a larger η there.",
         layer_growth=3.0,
     ),
     "neuron-rates": preset(
-        "Δw = η·S/√fan-in",
+        "Δw = −η·g/√fan-in",
         "Gives each neuron an η of its own, here smaller where more weights move its sum at once.",
         neuron_rates="fan-in",
         rate=24.0,
     ),
     "scheduled-rate": preset(
-        "Δw = η(t)·S",
+        "Δw = −η(t)·g",
         "Takes long steps at first to make headway, and short ones at the end to settle.",
         schedule="cosine",
         rate=4.0,
     ),
     "supersab": preset(
-        "η × k⁻ when S changes sign, else η × k⁺",
+        "η × k⁻ when g changes sign, else η × k⁺",
         "Gives each weight an η that grows on a steady slope and shrinks when it overshoots.",
         rule=SuperSab,
         rate=3.0,
         epochs=300,
     ),
     "supersab-magnitude": preset(
-        "as supersab, and η also shrinks when |S| grows",
+        "as supersab, and η also shrinks when |g| grows",
         "Slows a weight down where its slope gets steeper, before it overshoots.",
         rule=SuperSabMagnitude,
         rate=3.0,
         epochs=300,
     ),
     "delta-bar-delta": preset(
-        "η + κ while S agrees with its running mean, else η × k⁻",
+        "η + κ while g agrees with its running mean, else η × k⁻",
         "Raises each weight's η with caution and lowers it quickly.",
         rule=DeltaBarDelta,
         rate=3.0,
         epochs=300,
     ),
     "quickprop": preset(
-        "Δw = η·S + Δw_old·S/(S_old − S)",
+        "Δw = −η·g + Δw_old·g/(g_old − g)",
         "Fits a parabola to each weight's last two slopes and jumps towards its low point.",
         rule=Quickprop,
         rate=1.0,
@@ -110,7 +118,7 @@ METHODS = {
         epochs=200,
     ),
     "levenberg-marquardt": preset(
-        "Δw = (JᵀJ + μ·I)⁻¹·S",
+        "Δw = −(JᵀJ + μ·I)⁻¹·g",
         "Uses the curvature between all pairs of weights: very few steps, each costly, for small nets.",
         rule=LevenbergMarquardt,
         hidden=(16,),
@@ -118,13 +126,13 @@ METHODS = {
         epochs=10,
     ),
     "rprop": preset(
-        "Δw = η·sgn(S), with an η for each weight",
+        "Δw = −η·sgn(g), with an η for each weight",
         "Ignores the size of the slope, so plateaus do not slow it down.",
         rule=Rprop,
         epochs=100,
     ),
     "adam": preset(
-        "Δw = η·mean(S)/√mean(S²)",
+        "Δw = −η·mean(g)/√mean(g²)",
         "Scales each weight's step by its recent slopes; today's usual choice.",
         rule=Adam,
     ),

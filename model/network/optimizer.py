@@ -1,77 +1,92 @@
-"""One learning step: forward, backward, then the rule with momentum and decay around it."""
+"""One learning step: the gradient, then the rule, with decay and momentum around it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.network.hyperparameters import SCHEDULES, Hyperparameters
-from inkdigit.network.losses import LOSSES
-from inkdigit.network.network import Network, Trace
+from inkdigit.network.feed_forward import FeedForward, Trace
+from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.network.losses import LOSSES, Loss
 from inkdigit.network.rates import fixed_rates
 from inkdigit.network.rules import Step
+from inkdigit.network.schedules import SCHEDULES
 
 
 class Optimizer:
-    def __init__(self, network: Network, hyperparameters: Hyperparameters) -> None:
+    """Holds all the state of a training run, the network included, so a pickled one can go on later."""
+
+    def __init__(
+        self, network: FeedForward, hyperparameters: Hyperparameters, loss: Loss | None = None
+    ) -> None:
         self.network, self.hyperparameters = network, hyperparameters
-        self.loss = LOSSES[hyperparameters.loss_for(network.architecture)](network.activations[-1])
+        output = network.activations[network.last]
+        self.loss = loss or LOSSES[hyperparameters.loss_for(output)](output)
         self.rates = fixed_rates(network, hyperparameters)
         self.rule = replace(hyperparameters.rule)  # a copy, because it gains state
         self.rule.start(network)
-        # Two buffers take turns, so that a change made in place is still there as the next step's Δw_old.
-        self.buffers = [(flat, network.layers_of(flat)) for flat in np.zeros_like([network.weights] * 2)]
-        self.previous, self.velocity = np.zeros_like(network.weights), np.zeros_like(network.weights)
+        self.steps_taken = 0
+        self.previous = np.zeros_like(network.weights)  # the last change, without its momentum
+        self.velocity = np.zeros_like(network.weights)  # and with it
+        self.mean_weights = network.weights.copy()
 
-    def signalling(self, index: int, errors: Floats, trace: Trace) -> Floats:
-        """f from e, with the method's change to the backward pass."""
-        at_output = index == self.network.last
-        if self.hyperparameters.manhattan:
+    def deltas_of(self, index: int, errors: Floats, trace: Trace) -> Floats:
+        """δ from e, with the method's change to the backward pass."""
+        settings, at_output = self.hyperparameters, index == self.network.last
+        if settings.manhattan:  # δ = sgn(e)
             signs: Floats = np.sign(errors)
-            return signs * (np.abs(errors) >= self.hyperparameters.dead_zone) if at_output else signs
+            return signs * (np.abs(errors) >= settings.dead_zone) if at_output else signs
         if at_output and self.loss.cancels_derivative:
             return errors
-        signals = self.network.true_signals(index, errors, trace)
-        return (
-            signals + self.hyperparameters.flat_spot * errors if self.hyperparameters.flat_spot else signals
-        )
+        deltas = self.network.chain_rule(index, errors, trace)
+        return deltas + settings.flat_spot * errors if settings.flat_spot else deltas  # δ = e·(θ′ + ε)
 
-    def slope(self, inputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
-        """S = −∂E/∂w as a mean over the rows, and the outputs that it was measured at."""
-        self.buffers.reverse()
-        slope, layers = self.buffers[0]
-        trace = self.network.forward(inputs)
-        outputs = trace.outputs[self.network.last]
-        signals = self.network.backward(trace, self.loss.errors(outputs, targets), self.signalling)
-        self.network.mean_slopes(trace, signals, into=layers)
-        return slope, outputs
+    def loss_and_gradient(self, rows: Floats, targets: Any) -> tuple[float, Floats]:
+        """E and g = ∂E/∂w, both as means over the rows."""
+        trace = self.network.forward(rows)
+        loss, errors = self.loss(trace.outputs[self.network.last], targets)
+        deltas = self.network.backward(trace, errors, self.deltas_of)
+        return loss / len(rows), self.network.gradient(trace, deltas)
 
-    def step(self, inputs: Floats, targets: Floats, done: float = 0) -> Floats:
-        """Move the weights once, `done` of the way through training. Returns the outputs before the move."""
-        hyperparameters, weights = self.hyperparameters, self.network.weights
-        slope, outputs = self.slope(inputs, targets)
-        fade = SCHEDULES[hyperparameters.schedule](done)
-        decays = hyperparameters.decay or hyperparameters.zero_sum
-        if decays and hyperparameters.decay_into == "slope":
-            slope -= self.decay(hyperparameters.rate * slope, fade=1) / hyperparameters.rate * weights
+    def step(self, inputs: Floats, targets: Any, done: float = 0) -> float:
+        """Move the weights once, `done` of the way through training. Returns the loss before the move."""
+        settings, weights = self.hyperparameters, self.network.weights
+        rows, targets = self.network.rows(inputs, targets)
+        loss, gradient = self.loss_and_gradient(rows, targets)
+        fade = SCHEDULES[settings.schedule](done)
+
+        if settings.decays and settings.decay_into == "slope":  # g + (γ/η)·w
+            gradient += (
+                self.decay(-self.rates * gradient, self.rates / settings.rate) / settings.rate * weights
+            )
         change = self.rule.change(
-            Step(slope, self.rates * fade, self.previous, self.network, inputs, targets)
+            Step(gradient, self.rates * fade, self.previous, self.network, rows, targets)
         )
-        if decays and hyperparameters.decay_into == "change":
-            change -= self.decay(change, fade) * weights
-        self.previous = change  # without momentum: Quickprop would compound it, and diverge
-        if hyperparameters.momentum:
-            self.velocity *= hyperparameters.momentum
-            self.velocity += change
-            change = self.velocity
+        if settings.decays and settings.decay_into == "change":  # Δw − γ·w
+            change -= self.decay(change, fade=fade) * weights
+        self.previous = change  # Quickprop would compound momentum, and diverge
+        if settings.momentum:  # Δw + α·Δw_old
+            change = self.velocity = change + settings.momentum * self.velocity
         weights += change
-        return outputs
 
-    def decay(self, change: Floats, fade: float) -> float:
-        """γ, for a step that would be `change` without it."""
+        self.steps_taken += 1
+        if (
+            settings.averaging
+        ):  # a running mean, corrected for its short past so that the start leaves no trace
+            share = (1 - settings.averaging) / (1 - settings.averaging**self.steps_taken)
+            self.mean_weights += share * (weights - self.mean_weights)
+        return loss
+
+    def decay(self, change: Floats, shares: float | Floats = 1, fade: float = 1) -> float:
+        """γ, for a step that would be `change` without it. Each weight decays by γ times its share."""
         limit = self.hyperparameters.zero_sum
         if not limit:
             return self.hyperparameters.decay * fade
         # γ = ΣΔw/Σw explodes as Σw passes through 0, hence the limit.
-        total = float(self.network.weights.sum())
+        total = float(np.sum(shares * self.network.weights))
         return min(max(float(change.sum()) / total, -limit), limit) if total else 0.0
+
+    def finish(self) -> None:
+        if self.hyperparameters.averaging:
+            self.network.weights[:] = self.mean_weights

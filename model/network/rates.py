@@ -1,14 +1,14 @@
-"""Fixed learning rates for each layer or neuron, against slopes that fade away from the output."""
+"""Fixed learning rates for each layer or neuron, against gradients that fade away from the output."""
 
 import numpy as np
 
 from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError, require
+from inkdigit.network.feed_forward import FeedForward
 from inkdigit.network.hyperparameters import Hyperparameters
-from inkdigit.network.network import Network
 
 
-def fixed_rates(network: Network, hyperparameters: Hyperparameters) -> float | Floats:
+def fixed_rates(network: FeedForward, hyperparameters: Hyperparameters) -> float | Floats:
     """η for each weight, or one number where all are equal."""
     if hyperparameters.layer_growth == 1 and hyperparameters.neuron_rates == "equal":
         return hyperparameters.rate
@@ -23,15 +23,15 @@ def fixed_rates(network: Network, hyperparameters: Hyperparameters) -> float | F
     return rates
 
 
-def neuron_factors(network: Network, choice: str) -> list[Floats]:
+def neuron_factors(network: FeedForward, choice: str) -> list[Floats]:
     """A factor for each neuron of layers 1, 2 and so on."""
-    shape = network.architecture
-    sizes = shape.sizes[1:]
+    shapes = [network.shapes[index] for index in sorted(network.shapes)]
+    sizes = [shape.neurons for shape in shapes]
     if choice == "equal":
         return [np.ones(size) for size in sizes]
     if choice == "fan-in":
-        return [np.full(size, shape.fan_in(index) ** -0.5) for index, size in enumerate(sizes, 1)]
-    message = f"--neuron-rates is equal, fan-in, or {sum(sizes)} factors of 0 or more, one for each neuron."
+        return [np.full(shape.neurons, shape.fan_in**-0.5) for shape in shapes]
+    message = f"`neuron_rates` is equal, fan-in, or {sum(sizes)} factors of 0 or more, one for each neuron."
     try:
         factors = np.array(choice.split(","), float)
     except ValueError:

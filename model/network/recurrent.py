@@ -1,16 +1,23 @@
 """Elman and Jordan nets: a feed-forward net whose input layer also holds its own recent past."""
 
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
 
 from inkdigit.common.arrays import Floats
 from inkdigit.network.architecture import Architecture
-from inkdigit.network.network import Network, Trace
+from inkdigit.network.feed_forward import Trace
+from inkdigit.network.network import Network, rescaled
 
 
 class RecurrentNetwork(Network):
     """Takes sequences, (samples, steps, inputs), and answers with the outputs of the last step."""
+
+    def in_range(self, inputs: Floats) -> Floats:
+        shape = self.architecture
+        given, context = inputs[:, : shape.inputs], inputs[:, shape.inputs :]
+        return np.hstack([rescaled(given, shape.input_range), rescaled(context, shape.context_range)])
 
     def steps(self, sequences: Floats) -> Iterator[tuple[Floats, Trace]]:
         """Each step's inputs with the context beside them, and its forward pass."""
@@ -29,10 +36,9 @@ class RecurrentNetwork(Network):
         return np.vstack(rows), np.tile(targets, (len(rows), 1))
 
     def trace(self, inputs: Floats) -> Trace:
-        *_, (_, last) = self.steps(inputs)
+        _, last = deque(self.steps(inputs), maxlen=1).pop()
         return last
 
 
 def build(architecture: Architecture, weights: Floats | None = None) -> Network:
-    kind = RecurrentNetwork if architecture.context else Network
-    return kind(architecture, np.zeros(architecture.weight_count, np.float32) if weights is None else weights)
+    return (RecurrentNetwork if architecture.context else Network)(architecture, weights)

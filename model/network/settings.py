@@ -32,10 +32,10 @@ def check_settings(part: Any) -> None:
     """Refuse a value that is outside the choices or the range of its setting."""
     for each in setting_fields(part):
         value, choices = getattr(part, each.name), each.metadata["choices"]
-        require(not choices or value in choices, f"{flag(each.name)} must be one of {', '.join(choices)}.")
+        require(not choices or value in choices, f"`{each.name}` must be one of {', '.join(choices)}.")
         least, most = each.metadata["range"]
         allowed = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
         for number in value if isinstance(value, tuple) else [value]:
             if isinstance(number, int | float):
-                require(abs(number) < math.inf, f"{flag(each.name)} must be finite.")
-                require(least <= number <= most, f"{flag(each.name)} must be {allowed}.")
+                require(abs(number) < math.inf, f"`{each.name}` must be finite.")
+                require(least <= number <= most, f"`{each.name}` must be {allowed}.")

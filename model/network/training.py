@@ -1,17 +1,76 @@
-"""The training loop. It yields after each epoch, and leaves showing and stopping to its caller."""
+"""The training loop. It yields its progress, and leaves showing, saving and stopping to its caller."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError
+from inkdigit.network.feed_forward import FeedForward
 from inkdigit.network.hyperparameters import Hyperparameters
-from inkdigit.network.network import Network
 from inkdigit.network.optimizer import Optimizer
 
 MAX_WEIGHT = 1e6  # no net that is still learning has a weight near this
+
+
+class Progress(NamedTuple):
+    step: int  # the steps taken so far
+    loss: float  # of an average sample since the last report
+
+
+def train_on_batches(
+    optimizer: Optimizer, batches: Iterable[tuple[Floats, Any]], steps: int, report_every: int = 1
+) -> Iterator[Progress]:
+    """Take a step on each batch of inputs and targets, until the optimizer has taken `steps` in all.
+
+    To resume, pass an optimizer that was saved at a report, and the batches that it has not yet seen.
+    """
+    batches = iter(batches)
+    while (left := steps - optimizer.steps_taken) > 0:
+        total, samples = 0.0, 0
+        with np.errstate(all="ignore"):  # overflow is reported below, as divergence
+            for inputs, targets in islice(batches, min(report_every, left)):
+                total += len(inputs) * optimizer.step(inputs, targets, optimizer.steps_taken / steps)
+                samples += len(inputs)
+        if not samples:
+            raise ValueError(f"The batches ran out after {optimizer.steps_taken} of {steps} steps.")
+        if not (math.isfinite(total) and np.abs(optimizer.network.weights).max() < MAX_WEIGHT):
+            advice = remedy(optimizer.hyperparameters)
+            raise InputError(f"Training diverged by step {optimizer.steps_taken:,}: {advice}.", "diverged")
+        if optimizer.steps_taken == steps:
+            optimizer.finish()
+        yield Progress(optimizer.steps_taken, total / samples)
+
+
+def train(
+    network: FeedForward,
+    hyperparameters: Hyperparameters,
+    inputs: Floats,
+    targets: Floats,
+    rng: np.random.Generator,
+) -> Iterator[float]:
+    """Change the network's weights in place, and yield each epoch's mean loss."""
+    per_epoch, steps = step_counts(hyperparameters, len(inputs))
+    batches = (
+        (inputs.take(batch, axis=0), targets.take(batch, axis=0))
+        for batch in shuffled_batches(hyperparameters, len(inputs), rng)
+    )
+    for progress in train_on_batches(Optimizer(network, hyperparameters), batches, steps, per_epoch):
+        yield progress.loss
+
+
+def shuffled_batches(
+    hyperparameters: Hyperparameters, samples: int, rng: np.random.Generator
+) -> Iterator[Floats]:
+    """The numbers of each batch's samples, without end. With `steps`, samples are drawn and put back."""
+    size = hyperparameters.batch or samples
+    drawn = hyperparameters.steps and size < samples
+    while True:
+        order = rng.integers(samples, size=samples) if drawn else rng.permutation(samples)
+        yield from (order[start : start + size] for start in range(0, samples, size))
 
 
 def step_counts(hyperparameters: Hyperparameters, samples: int) -> tuple[int, int]:
@@ -25,47 +84,12 @@ def epoch_count(hyperparameters: Hyperparameters, samples: int) -> int:
     return math.ceil(steps / per_epoch)
 
 
-def train(
-    network: Network,
-    hyperparameters: Hyperparameters,
-    inputs: Floats,
-    targets: Floats,
-    rng: np.random.Generator,
-) -> Iterator[float]:
-    """Change the network's weights in place, and yield each epoch's mean loss."""
-    optimizer, count = Optimizer(network, hyperparameters), len(inputs)
-    size = hyperparameters.batch or count
-    per_epoch, steps = step_counts(hyperparameters, count)
-    for first in range(0, steps, per_epoch):
-        order = (
-            rng.integers(count, size=count)
-            if hyperparameters.steps and size < count
-            else rng.permutation(count)
-        )
-        outputs, wanted = [], []
-        with np.errstate(all="ignore"):  # overflow is reported below, as divergence
-            for step in range(min(per_epoch, steps - first)):
-                batch = order[step * size : (step + 1) * size]
-                rows, row_targets = network.rows(inputs.take(batch, axis=0), targets.take(batch, axis=0))
-                outputs.append(optimizer.step(rows, row_targets, (first + step) / steps))
-                wanted.append(row_targets)
-            seen = np.concatenate(outputs)
-            loss = optimizer.loss.total(seen, np.concatenate(wanted)) / len(seen)
-        if not (math.isfinite(loss) and np.abs(network.weights).max() < MAX_WEIGHT):
-            raise InputError(
-                f"Training diverged in epoch {first // per_epoch + 1}: {remedy(hyperparameters)}.", "diverged"
-            )
-        yield loss
-
-
-def remedy(hyperparameters: Hyperparameters) -> str:
-    advice = [
-        f"lower --rate (now {hyperparameters.rate:g})" if hyperparameters.rule.combines else "raise --damping"
-    ]
-    if hyperparameters.momentum:
-        advice.append(f"lower --momentum (now {hyperparameters.momentum:g})")
-    if hyperparameters.zero_sum:
-        advice.append(f"lower --zero-sum (now {hyperparameters.zero_sum:g})")
-    if hyperparameters.decay and hyperparameters.decay_into == "change":
-        advice.append("use --decay-into slope")
+def remedy(settings: Hyperparameters) -> str:
+    advice = [f"lower `rate` (now {settings.rate:g})" if settings.rule.combines else "raise `damping`"]
+    if settings.momentum:
+        advice.append(f"lower `momentum` (now {settings.momentum:g})")
+    if settings.zero_sum:
+        advice.append(f"lower `zero_sum` (now {settings.zero_sum:g})")
+    if settings.decay and settings.decay_into == "change":
+        advice.append("use `decay_into=slope`")
     return ", or ".join(advice)

@@ -9,7 +9,8 @@ from inkdigit.common.arrays import Floats, Raster
 from inkdigit.ink.features import POOL, direction_planes, pooled
 from inkdigit.ink.glyph import SIDE, glyph
 from inkdigit.ink.ink import Ink
-from inkdigit.network.network import Network, Trace
+from inkdigit.network.feed_forward import Trace
+from inkdigit.network.network import Network
 from inkdigit.reading.digits import DigitReader
 
 SHAPES = {"directions": (8, 8, 8), "pixels": (8, 8), "trajectory": (-1, 6)}
@@ -36,14 +37,14 @@ def inside(recogniser: DigitReader, ink: Ink) -> dict[str, Any]:
 def input_gradient(network: Network, trace: Trace) -> Floats:
     """How each input raises the best guess's sum above the other outputs' sums."""
 
-    def signalling(index: int, errors: Floats, trace: Trace) -> Floats:
+    def deltas_of(index: int, errors: Floats, trace: Trace) -> Floats:
         # Start behind the output activation, whose derivative vanishes when the net is sure.
-        return errors if index == network.last else network.true_signals(index, errors, trace)
+        return errors if index == network.last else network.chain_rule(index, errors, trace)
 
     outputs = trace.outputs[network.last]
     lead = np.full_like(outputs, -1 / (outputs.size - 1))
     lead[0, outputs[0, :10].argmax()] = 1
-    return signalling(0, network.errors_at(0, network.backward(trace, lead, signalling)), trace)
+    return deltas_of(0, network.errors_at(0, network.backward(trace, lead, deltas_of), trace), trace)
 
 
 def on_the_ink(credit: Floats, picture: Raster) -> Floats:

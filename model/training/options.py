@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
+from inkdigit.common.terminal import with_options
 from inkdigit.network.architecture import Architecture
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.methods import RULES
@@ -41,7 +42,7 @@ def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ())
                 continue
             added.add(each.name)
             users = [name for name, rule in RULES.items() if each.name in rule.__dataclass_fields__]
-            about = each.metadata["about"] + (f" ({', '.join(users)})" if users else "")
+            about = with_options(each.metadata["about"]) + (f" ({', '.join(users)})" if users else "")
             kind: Any = each.type
             if kind is bool:
                 group.add_argument(flag(each.name), action=argparse.BooleanOptionalAction, help=about)

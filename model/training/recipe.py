@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from inkdigit.common.errors import require
-from inkdigit.network.activations import SLOPED
+from inkdigit.network.activations import ACTIVATIONS, WITH_STEEPNESS
 from inkdigit.network.architecture import Architecture
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.methods import METHODS
 from inkdigit.network.rules import Rule
-from inkdigit.network.settings import check_settings, flag, setting, settings_of
+from inkdigit.network.settings import check_settings, setting, settings_of
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Recipe:
     hyperparameters: Hyperparameters = field(default_factory=Hyperparameters)
     data: tuple[str, ...] = ("digits",)
     features: str = setting("pixels", "what the net sees", choices=("directions", "pixels", "trajectory"))
-    synthetic: int = setting(20_000, "samples that --data synthetic stands for", least=1, most=5_000_000)
+    synthetic: int = setting(20_000, "samples that `data=synthetic` stands for", least=1, most=5_000_000)
     distorted: int = setting(0, "distorted copies to add, drawn from the other data", most=5_000_000)
     label_smoothing: float = setting(0.0, "share of each target that is spread over all outputs", most=0.5)
 
@@ -26,7 +26,7 @@ class Recipe:
         check_settings(self)
         require(
             (self.features == "trajectory") == (self.architecture.network != "mlp"),
-            "--features trajectory goes with --network elman or jordan, and they with nothing else.",
+            "`features=trajectory` goes with `network=elman` or jordan, and they with nothing else.",
         )
 
     def settings(self) -> dict[str, Any]:
@@ -64,28 +64,27 @@ class Recipe:
         )
         known, unmet = recipe.settings(), recipe.unmet_needs()
         for name in given:
-            require(name in known, f"{flag(name)} is not a setting of the rule {new_rule.name}.")
-            require(name not in unmet, f"{flag(name)} has no effect {unmet.get(name)}.")
+            require(name in known, f"`{name}` is not a setting of the rule {new_rule.name}.")
+            require(name not in unmet, f"`{name}` has no effect {unmet.get(name)}.")
         return recipe
 
     def unmet_needs(self) -> dict[str, str]:
         """The settings that do nothing in this recipe, each with the reason."""
         shape, hyperparameters = self.architecture, self.hyperparameters
         used = {shape.input_activation, shape.output, *([shape.activation] if shape.hidden else [])}
-        derivative_used = shape.hidden or hyperparameters.loss_for(shape) != "cross-entropy"
+        derivative_used = (
+            shape.hidden or hyperparameters.loss_for(ACTIVATIONS[shape.output]()) != "cross-entropy"
+        )
         needs = {
-            "slope": (used & SLOPED, "without a sigmoid, gaussian or tanh activation"),
+            "slope": (used & WITH_STEEPNESS, "without a sigmoid, gaussian or tanh activation"),
             "activation": (shape.hidden, "without a hidden layer"),
             "layer_growth": (shape.hidden, "without a hidden layer"),
             "flat_spot": (derivative_used, "on a single layer with cross-entropy"),
-            "loss": (not hyperparameters.manhattan, "with --manhattan, which keeps only the error's sign"),
-            "dead_zone": (hyperparameters.manhattan, "without --manhattan"),
-            "decay_into": (
-                hyperparameters.decay or hyperparameters.zero_sum,
-                "without --decay or --zero-sum",
-            ),
-            "epochs": (not hyperparameters.steps, "beside --steps"),
-            "synthetic": ("synthetic" in self.data, "without --data synthetic"),
+            "loss": (not hyperparameters.manhattan, "with `manhattan`, which keeps only the error's sign"),
+            "dead_zone": (hyperparameters.manhattan, "without `manhattan`"),
+            "decay_into": (hyperparameters.decays, "without `decay` or `zero_sum`"),
+            "epochs": (not hyperparameters.steps, "beside `steps`"),
+            "synthetic": ("synthetic" in self.data, "without `data=synthetic`"),
         }
         return {name: reason for name, (met, reason) in needs.items() if not met}
 

@@ -8,7 +8,7 @@ from inkdigit.network.architecture import Architecture
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.optimizer import Optimizer
 from inkdigit.network.recurrent import build
-from inkdigit.network.second_order import gauss_newton_matrix, jacobian
+from inkdigit.network.rules.levenberg_marquardt import gauss_newton_matrix, jacobian
 
 SMOOTH = [name for name in ACTIVATIONS if name != "step"]
 TOPOLOGIES = {
@@ -47,34 +47,34 @@ def central_differences(network, measure, nudge=1e-6):
     return np.stack(columns, axis=-1)
 
 
-def check_slope(loss="squared", **shape):
+def check_gradient(loss="squared", **shape):
     network, rows, targets = random_case(**shape)
     optimizer = Optimizer(network, Hyperparameters(loss=loss))
-    slope, _ = optimizer.slope(rows, targets)
+    _, gradient = optimizer.loss_and_gradient(rows, targets)
     uphill = central_differences(
         network,
-        lambda: optimizer.loss.total(network.forward(rows).outputs[network.last], targets) / len(rows),
+        lambda: optimizer.loss_and_gradient(rows, targets)[0],
     )
-    assert np.abs(slope).max() > 1e-3
-    np.testing.assert_allclose(slope, -uphill, atol=1e-7)
+    assert np.abs(gradient).max() > 1e-3
+    np.testing.assert_allclose(gradient, uphill, atol=1e-7)
 
 
 @pytest.mark.parametrize("slope", [1.0, 2.5])
 @pytest.mark.parametrize("place", ["activation", "output"])
 @pytest.mark.parametrize("name", SMOOTH)
 def test_activation(name, place, slope):
-    check_slope(**{place: name}, slope=slope)
+    check_gradient(**{place: name}, slope=slope)
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])
 @pytest.mark.parametrize("loss", ["squared", "absolute", "cross-entropy"])
 def test_loss(loss, output):
-    check_slope(loss, output=output, slope=1.5)
+    check_gradient(loss, output=output, slope=1.5)
 
 
 @pytest.mark.parametrize("topology", TOPOLOGIES)
 def test_topology(topology):
-    check_slope(**TOPOLOGIES[topology])
+    check_gradient(**TOPOLOGIES[topology])
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])
@@ -101,6 +101,6 @@ def test_jacobian(topology, output):
     ],
 )
 def test_activation_values(name, expected):
-    activation = ACTIVATIONS[name](slope=2)
+    activation = ACTIVATIONS[name](steepness=2)
     assert activation(np.array([[-1, 0.5]]))[0] == pytest.approx(expected, abs=1e-6)
     assert np.isfinite(activation(np.array([[-1e4, 1e4]], np.float32))).all()

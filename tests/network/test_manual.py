@@ -31,22 +31,22 @@ def test_the_worked_step():
     optimizer = Optimizer(network, Hyperparameters(loss="squared", rate=page.pop("η")[0]))
 
     trace = network.forward(inputs)
-    errors = optimizer.loss.errors(trace.outputs[2], target)
-    signals = network.backward(trace, errors, optimizer.signalling)
+    errors = optimizer.loss(trace.outputs[2], target)[1]
+    signals = network.backward(trace, errors, optimizer.deltas_of)
     found = {
         "a₃ a₄": trace.sums[1],
         "x₃ x₄": trace.outputs[1],
         "a₅": trace.sums[2],
         "x₅": trace.outputs[2],
-        "E": optimizer.loss.total(trace.outputs[2], target),
+        "E": optimizer.loss(trace.outputs[2], target)[0],
         "e₅": errors,
         "f₅": signals[2],
-        "e₃ e₄": network.errors_at(1, signals),
+        "e₃ e₄": network.errors_at(1, signals, trace),
         "f₃ f₄": signals[1],
-        "S": optimizer.slope(inputs, target)[0].copy(),
+        "S": -optimizer.loss_and_gradient(inputs, target)[1],
     }
     optimizer.step(inputs, target)
-    found |= {"new w": network.weights, "new E": optimizer.loss.total(network.predict(inputs), target)}
+    found |= {"new w": network.weights, "new E": optimizer.loss_and_gradient(inputs, target)[0]}
 
     assert page.keys() == found.keys()
     for symbol, numbers in page.items():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from inkdigit.network.architecture import Architecture
+from inkdigit.network.architecture import Architecture, upgraded
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.recurrent import build
 from inkdigit.network.rules import Adam
@@ -60,3 +60,12 @@ def test_what_the_context_holds(kind, memory, expected):
     # The hidden neuron doubles the input and ignores the context; the output triples the hidden neuron.
     network = build(Architecture(1, 1, kind, hidden=(1,), memory=memory, **linear), np.array([2.0, 0, 3]))
     assert [row[0, 1] for row, _ in network.steps(cues(silence=3))] == expected
+
+
+@pytest.mark.parametrize(("from_old_file", "expected"), [(False, 3 + 3), (True, 3 + (-1 + 4 * 2))])
+def test_the_input_range_leaves_the_context_alone_except_in_old_weights(from_old_file, expected):
+    # The hidden neuron adds input and context, and both inputs become 3. Old nets saw a context of 0 as −1.
+    stored = {"inputs": 1, "outputs": 1, "network": "elman", "hidden": (1,), "input_range": (-1, 3)}
+    stored |= {"activation": "linear", "output": "linear", "thresholds": False}
+    network = build(Architecture(**upgraded(stored) if from_old_file else stored), np.ones(3))
+    assert network.predict(np.ones((1, 2, 1))) == expected

@@ -3,13 +3,21 @@
 import numpy as np
 import pytest
 
-from inkdigit.network.adaptive import DeltaBarDelta, Rprop, SuperSab, SuperSabMagnitude
 from inkdigit.network.architecture import Architecture
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.optimizer import Optimizer
 from inkdigit.network.recurrent import build
-from inkdigit.network.rules import Adam, Descent
-from inkdigit.network.second_order import LevenbergMarquardt, Quickprop
+from inkdigit.network.rules import (
+    Adam,
+    DeltaBarDelta,
+    Descent,
+    LevenbergMarquardt,
+    Quickprop,
+    Rprop,
+    Step,
+    SuperSab,
+    SuperSabMagnitude,
+)
 from inkdigit.network.training import train
 
 LINEAR = {"hidden": (), "output": "linear", "thresholds": False}
@@ -201,3 +209,30 @@ def test_rprop():
 def test_adam():
     # With both β at 0.5 the second step weighs the slopes 1 : 2, so the means are −1 and 3.
     assert changes([1, -2], rule=Adam(beta1=0.5, beta2=0.5), rate=0.1) == [0.1, 0.1 * -1 / 3**0.5]
+
+
+def test_adam_in_place_equals_its_formula():
+    rng, rule, network = np.random.default_rng(0), Adam(), build(Architecture(3, 2), np.zeros(242))
+    rule.start(network)
+    mean = mean_square = 0
+    for count in range(1, 120):
+        gradient = rng.normal(size=242) * np.logspace(-10, 1, 242)
+        mean = 0.9 * mean + 0.1 * gradient
+        mean_square = 0.999 * mean_square + 0.001 * gradient**2
+        plain = -0.01 * (mean / (1 - 0.9**count)) / (np.sqrt(mean_square / (1 - 0.999**count)) + 1e-8)
+        np.testing.assert_allclose(rule.change(Step(gradient, 0.01, None, network, None, None)), plain, 1e-7)
+
+
+@pytest.mark.parametrize("into", ["change", "slope"])
+@pytest.mark.parametrize(
+    "extras",
+    [{"layer_growth": 3}, {"neuron_rates": "2,0,1"}, {"schedule": "cosine"}, {"momentum": 0.5}],
+    ids=str,
+)
+def test_zero_sum_decay_keeps_the_sum_whatever_the_rates(extras, into):
+    shape = {**CHAIN, "hidden": (2,)}
+    optimizer = optimizer_for([1, 2, 0.5, 1], shape, rate=0.05, zero_sum=1, decay_into=into, **extras)
+    for done in (0, 0.5):
+        optimizer.step(np.ones((1, 1)), np.full((1, 1), 4), done)
+        assert optimizer.network.weights.sum() == pytest.approx(4.5)
+    assert optimizer.network.weights[0] != 1

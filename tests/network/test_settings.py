@@ -5,6 +5,7 @@ import argparse
 import pytest
 
 from inkdigit.common.errors import InputError
+from inkdigit.common.terminal import with_options
 from inkdigit.training.compare import learn, recipe_for
 from inkdigit.training.options import add_settings, given_settings
 
@@ -76,8 +77,10 @@ def test_accepted(line, expected):
     ],
 )
 def test_refused(line, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError) as caught:
         recipe_from(line)
+    assert cause in with_options(str(caught.value))
+    assert "--" not in str(caught.value)
 
 
 @pytest.mark.parametrize(
@@ -90,6 +93,7 @@ def test_refused(line, cause):
     ],
 )
 def test_divergence_names_the_setting_to_change(line, remedy):
-    with pytest.raises(InputError, match=f"diverged in epoch .*{remedy}") as caught:
+    with pytest.raises(InputError, match="diverged by step") as caught:
         list(learn("digits", recipe_from(line), seed=0))
+    assert remedy in with_options(str(caught.value))
     assert caught.value.code == "diverged"
