@@ -1,7 +1,8 @@
-"""From a request's body to what it holds: ink, or a picture."""
+"""From a request's body to what it holds: a drawing, a picture or a document."""
 
 import asyncio
 from codecs import BOM_UTF8
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -10,16 +11,18 @@ from python_multipart import FormParser
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import File, parse_options_header
 
+from inkdigit.app.api.messages import MAX_ITEMS
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import JsonInput, Source, decode, source_in
 from inkdigit.imaging.picture import Picture
 
 MAX_BODY = 25_000_000
-MAX_ITEMS = 1000
 MAX_PARTS = 20
 UPLOAD_SECONDS = 60
 MAX_ARRIVING = 4 * MAX_BODY
-SMALL_BODY = 65_536
+SMALL_BODY = 250_000  # bytes; several lines of pen strokes fit
+SMALL_PICTURE = 200_000  # pixels; a canvas is below this and a photo above
+PDF_START, PDF_START_IN_BASE64 = b"%PDF-", b"JVBERi0"
 
 # A list would be built whole before its length could be checked; this stops one item past the limit.
 Items: Any = msgspec.defstruct(
@@ -52,6 +55,24 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     return b"".join(chunks)
 
 
+async def read_input(request: Request) -> tuple[Callable[[], Source], bool]:
+    """A function that opens the input, and whether the input is small, like a drawing."""
+    content_type, body = request.headers.get("content-type", ""), await read_body(request)
+    # Even opening a PDF may have to wait, for another one's page to be drawn.
+    if len(body) > SMALL_BODY or PDF_START in body or PDF_START_IN_BASE64 in body:
+        return lambda: source_of(content_type, body), False
+    source = source_of(content_type, body)
+    return lambda: source, pixel_count(source) <= SMALL_PICTURE and page_count(source) == 1
+
+
+def page_count(source: Source) -> int:
+    return source.page_count if isinstance(source, Picture) else 1
+
+
+def pixel_count(source: Source) -> int:
+    return source.pixel_count if isinstance(source, Picture) else 0
+
+
 def source_of(content_type: str, body: bytes) -> Source:
     kind = content_type.partition(";")[0].strip().lower()
     require(body, "The body is empty: send strokes, pixels or a picture.", "no_input")
@@ -59,10 +80,9 @@ def source_of(content_type: str, body: bytes) -> Source:
         return json_source(body.removeprefix(BOM_UTF8))
     if kind == "multipart/form-data":
         return Picture(uploaded_file(content_type, body))
-    supported = (
-        "Content-Type must be application/json, multipart/form-data, image/* or application/octet-stream."
-    )
-    require(kind.startswith("image/") or kind == "application/octet-stream", supported, "unsupported_type")
+    is_file = kind.startswith("image/") or kind in ("application/pdf", "application/octet-stream")
+    supported = "application/json, multipart/form-data, image/*, application/pdf or application/octet-stream"
+    require(is_file, f"Content-Type must be {supported}.", "unsupported_type")
     return Picture(body)
 
 

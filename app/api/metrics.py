@@ -8,8 +8,6 @@ from functools import cache
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from inkdigit.reading.results import Answer
-
 BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 # Looking a label up costs more than counting, hence the caches.
 requests = cache(Counter("inkdigit_requests", "Requests answered", ["route", "status"]).labels)
@@ -17,9 +15,10 @@ latency = cache(Histogram("inkdigit_request_seconds", "Time to answer", ["route"
 outcomes = cache(Counter("inkdigit_answers", "Digits answered, and declines by reason", ["outcome"]).labels)
 
 
-def count(answers: Iterable[Answer]) -> None:
-    for answer in answers:
-        outcomes(answer.reason or "digit").inc()
+def count(reasons: Iterable[str | None]) -> None:
+    """The reason of each answer, which is None for a digit."""
+    for reason in reasons:
+        outcomes(reason or "digit").inc()
 
 
 def report() -> bytes:

@@ -9,11 +9,19 @@ from starlette.requests import ClientDisconnect
 
 from inkdigit.common.errors import InputError
 
-STATUS = {
+MEANINGS = {
+    400: "The body cannot be parsed",
+    413: "The input is past a limit",
+    415: "Not a supported content type or picture format",
+    422: "The input is not valid",
+    503: "The server is busy or short of memory; see Retry-After",
+}
+STATUS = {  # any other code has 422
     **dict.fromkeys(["invalid_json", "invalid_form", "incomplete_body"], 400),
-    **dict.fromkeys(["body_too_large", "image_too_large", "too_many_points", "too_many_items"], 413),
+    **dict.fromkeys(["body_too_large", "image_too_large", "reply_too_large"], 413),
+    **dict.fromkeys(["too_many_points", "too_many_items", "too_many_pages", "too_many_cells"], 413),
     **dict.fromkeys(["unsupported_type", "not_a_picture"], 415),
-    "busy": 503,
+    **dict.fromkeys(["busy", "out_of_memory"], 503),
 }
 
 
@@ -23,6 +31,10 @@ class Refusal(msgspec.Struct):
     detail: str
     code: str
 
+    @staticmethod
+    def of(error: InputError) -> "Refusal":
+        return Refusal(str(error), error.code)
+
 
 def as_json(content: Any, status: int = 200, headers: Any = None) -> Response:
     return Response(msgspec.json.encode(content), status, headers, "application/json")
@@ -31,8 +43,12 @@ def as_json(content: Any, status: int = 200, headers: Any = None) -> Response:
 def add_refusals(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     async def refused(request: Request, error: InputError) -> Response:
-        headers = {"Retry-After": "1"} if error.code == "busy" else None
-        return as_json(Refusal(str(error), error.code), STATUS.get(error.code, 422), headers)
+        status = STATUS.get(error.code, 422)
+        return as_json(Refusal.of(error), status, {"Retry-After": "1"} if status == 503 else None)
+
+    @app.exception_handler(MemoryError)
+    async def out_of_memory(request: Request, error: MemoryError) -> Response:
+        return await refused(request, InputError("The server's memory ran out.", "out_of_memory"))
 
     @app.exception_handler(HTTPException)
     async def no_such_route(request: Request, error: HTTPException) -> Response:

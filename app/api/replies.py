@@ -1,92 +1,57 @@
-"""The work behind /predict/batch and /read, and the shape of their replies."""
+"""The slow work behind /predict/batch and /read, which runs in a queue's thread."""
 
+from collections.abc import Callable
 from typing import Any
 
-import cv2
 import msgspec
-import pybase64
+from fastapi import Response
 
+from inkdigit import Answer, InputError, Recogniser
 from inkdigit.app.api import metrics
-from inkdigit.app.api.bodies import batch_items, json_source
-from inkdigit.app.api.refusals import Refusal
-from inkdigit.common.errors import InputError, require
-from inkdigit.imaging.inputs import Source, ink_of
-from inkdigit.imaging.picture import MAX_PIXELS, Picture
-from inkdigit.ink.ink import Drawing, Ink
-from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.inspection import inside
-from inkdigit.reading.numbers.reading import Character, read, text_of
-from inkdigit.reading.results import Answer
+from inkdigit.app.api.bodies import batch_items, json_source, page_count, pixel_count
+from inkdigit.app.api.messages import ReadOptions, Results
+from inkdigit.app.api.queues import Steps
+from inkdigit.app.api.refusals import Refusal, as_json
+from inkdigit.common.errors import attempt, require
+from inkdigit.imaging.inputs import Source
+from inkdigit.imaging.picture import MAX_PIXELS
+from inkdigit.reading.pages import joined
 
 MAX_BATCH_PIXELS = 4 * MAX_PIXELS
+MAX_REPLY = 100_000_000  # bytes
+TOO_LONG = f"The JSON would exceed {MAX_REPLY // 10**6} MB; send fewer pages, or ask for another format."
 
 
-class Results(msgspec.Struct):
-    """One result for each item, in order; a bad item has a refusal in its place."""
-
-    results: list[Any]
-
-
-class Digit(Answer, omit_defaults=True):
-    """`box` is x, y, width and height in the input's coordinates. The rest comes with `?inside=true`."""
-
-    box: list[float]
-    inside: dict[str, Any] | None = None
-    strokes: list[list[list[float]]] | None = None
-    image: str | None = None
-
-
-class Number(msgspec.Struct):
-    """A declined digit is `?` in `text`."""
-
-    text: str
-    digits: list[Digit]
-
-
-def pixel_count(source: Source) -> int:
-    return source.pixel_count if isinstance(source, Picture) else 0
-
-
-def batch_reply(recogniser: DigitReader, body: bytes, min_confidence: float) -> Results:
-    results: list[Any] = []
-    sources, pixels = {}, 0
-    for index, item in enumerate(batch_items(body)):
-        results.append(None)
-        try:
-            source = json_source(item)
-            pixels += pixel_count(source)
-            sources[index] = source
-        except InputError as error:
-            results[index] = Refusal(str(error), error.code)
+def batch_reply(recogniser: Recogniser, body: bytes, min_confidence: float) -> Response:
+    items = [attempt(json_source, item) for item in batch_items(body)]
+    sources = [item for item in items if not isinstance(item, InputError)]
     too_many = f"The pictures of a batch may have at most {MAX_BATCH_PIXELS // 10**6} megapixels in all."
-    require(pixels <= MAX_BATCH_PIXELS, too_many, "image_too_large")
-    outcomes = recogniser.answer_each(sources.values(), ink_of, min_confidence)
-    for index, outcome in zip(sources, outcomes, strict=True):
-        results[index] = outcome if isinstance(outcome, Answer) else Refusal(str(outcome), outcome.code)
-    metrics.count(result for result in results if isinstance(result, Answer))
-    return Results(results)
+    require(sum(map(pixel_count, sources)) <= MAX_BATCH_PIXELS, too_many, "image_too_large")
+    answers = iter(recogniser.predict_many(sources, min_confidence=min_confidence, return_errors=True))
+    outcomes = [item if isinstance(item, InputError) else next(answers) for item in items]
+    metrics.count(each.reason for each in outcomes if isinstance(each, Answer))
+    return as_json(Results([each if isinstance(each, Answer) else Refusal.of(each) for each in outcomes]))
 
 
-def number_reply(
-    recogniser: DigitReader, ink: Ink | None, min_confidence: float, look_inside: bool
-) -> Number:
-    characters = read(recogniser, ink, min_confidence)
-    metrics.count([each.answer for each in characters] or [recogniser.declined("blank")])
-    digits = [
-        Digit(
-            **msgspec.structs.asdict(each.answer),
-            box=each.box,
-            **(details(recogniser, each) if look_inside else {}),
-        )
-        for each in characters
-    ]
-    return Number(text_of(characters), digits)
+def read_reply(recogniser: Recogniser, opened: Callable[[], Source], options: ReadOptions) -> Steps[Response]:
+    """A page at a time, so that other jobs have their turns in between."""
+    source, pages, size = opened(), [], 0
+    for page in recogniser.read_pages(
+        source, symbols=options.symbols, min_confidence=options.min_confidence, inside=options.inside
+    ):
+        metrics.count([each.reason for each in page.digits] or ["blank"])
+        if options.format == "json":
+            size += encode_in_place(page.digits) + encode_in_place(page.lines or [])
+            require(size <= MAX_REPLY, TOO_LONG, "reply_too_large")
+        else:
+            page.digits, page.lines = [], None  # the bulk of a reading, which only JSON shows
+        pages.append(page)
+        if len(pages) < page_count(source):
+            yield
+    return as_json(joined(pages))
 
 
-def details(recogniser: DigitReader, character: Character) -> dict[str, Any]:
-    """The network's values, and the digit's own ink in a form that `inkdigit train --data` reads."""
-    ink, values = character.ink, {"inside": inside(recogniser, character.ink)}
-    if isinstance(ink, Drawing):
-        return {**values, "strokes": [stroke.tolist() for stroke in ink.strokes]}
-    png = cv2.imencode(".png", 255 - cv2.copyMakeBorder(ink.darkness, 4, 4, 4, 4, cv2.BORDER_CONSTANT))[1]
-    return {**values, "image": "data:image/png;base64," + pybase64.b64encode_as_string(png.tobytes())}
+def encode_in_place(items: list[Any]) -> int:
+    """Gives their size. As JSON they take less memory, and encoding all pages at once would stall drawings."""
+    items[:] = [msgspec.Raw(msgspec.json.encode(item)) for item in items]
+    return sum(map(len, items))

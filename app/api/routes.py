@@ -1,98 +1,123 @@
-"""The HTTP API. Routes read their own bodies, since one route takes five forms; openapi.py describes them."""
+"""The HTTP API: thin calls of a `Recogniser`. Each handler's docstring appears in /docs."""
 
-from collections.abc import Callable
-from typing import Any
+import asyncio
+from typing import Annotated
 
-import msgspec
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from inkdigit.app.api import metrics, openapi
-from inkdigit.app.api.bodies import SMALL_BODY, read_body, source_of
+from inkdigit import Answer, Reading, Recogniser
+from inkdigit.app.api import metrics
+from inkdigit.app.api.bodies import read_body, read_input
+from inkdigit.app.api.messages import (
+    Batch,
+    File,
+    Form,
+    Health,
+    Input,
+    ModelFacts,
+    NoOptions,
+    PredictOptions,
+    PreviewOptions,
+    ReadOptions,
+    Results,
+    about,
+)
+from inkdigit.app.api.operations import Operation
 from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.refusals import as_json
-from inkdigit.app.api.replies import batch_reply, number_reply, pixel_count
+from inkdigit.app.api.replies import batch_reply, read_reply
 from inkdigit.common.errors import InputError
-from inkdigit.imaging.inputs import ink_of
-from inkdigit.ink.ink import Ink
-from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.results import Answer
+from inkdigit.imaging.picture import Picture
 from inkdigit.reading.weights import FORMAT
 
-SMALL_PICTURE = 200_000  # pixels; a canvas is below this and a photo above
+JSON = "application/json"
+FILES = {"multipart/form-data": Form} | dict.fromkeys(
+    ["application/octet-stream", "application/pdf", "image/*"], File
+)
+INPUT = {JSON: Input, **FILES}
+PREVIEW_HEADERS = {
+    "X-Pages": Annotated[int, about("How many pages the document has.")],
+    "X-Width": Annotated[float, about("The page's width, in the coordinates of /read's boxes.")],
+    "X-Height": Annotated[float, about("The page's height, in the coordinates of /read's boxes.")],
+}
 
 
-def option(request: Request, name: str, default: Any) -> Any:
-    if not request.scope["query_string"] or name not in request.query_params:
-        return default
-    kind, allowed = openapi.OPTIONS[name]
-    try:
-        return msgspec.convert(request.query_params[name], kind, strict=False)
-    except msgspec.ValidationError:
-        raise InputError(f"{name} must be {allowed}.", "invalid_option") from None
+class Api:
+    def __init__(self, recogniser: Recogniser, min_confidence: float) -> None:
+        self.recogniser = recogniser
+        # Drawings have a queue of their own, so that they never wait behind a photo.
+        self.large_jobs, self.small_jobs = JobQueue(places=8), JobQueue(places=64)
+        threshold, nothing = PredictOptions(min_confidence), NoOptions()
+        self.operations = [
+            Operation("POST /predict", self.predict, threshold, INPUT, {JSON: Answer}),
+            Operation("POST /read", self.read, ReadOptions(min_confidence), INPUT, {JSON: Reading}),
+            Operation("POST /predict/batch", self.predict_batch, threshold, {JSON: Batch}, {JSON: Results}),
+            Operation(
+                "POST /preview", self.preview, PreviewOptions(), INPUT, {"image/jpeg": File}, PREVIEW_HEADERS
+            ),
+            Operation("GET /model", self.describe_model, nothing, {}, {JSON: ModelFacts}),
+            Operation("GET /healthz", self.check_health, nothing, {}, {JSON: Health}),
+            Operation("GET /metrics", self.report_metrics, nothing, {}, {"text/plain": str}),
+        ]
 
+    async def predict(self, request: Request, options: PredictOptions) -> Response:
+        """Classify one digit"""
+        opened, is_small = await read_input(request)
 
-def add_api(app: FastAPI, recogniser: DigitReader, default_confidence: float) -> None:
-    # Numbers from the page have a lane of their own, so that they never wait behind a photo.
-    large_jobs, small_jobs = JobQueue(places=8), JobQueue(places=64)
+        def predict() -> Answer:
+            return self.recogniser.predict(opened(), min_confidence=options.min_confidence)
 
-    async def reply_with(
-        job: Callable[[Ink | None], Any], request: Request, lane: JobQueue | None
-    ) -> Response:
-        """Small inputs go to `lane`; without one they are done at once, which beats any handover."""
-        content_type, body = request.headers.get("content-type", ""), await read_body(request)
-        if len(body) > SMALL_BODY:
-            return await large_jobs.run(lambda: as_json(job(ink_of(source_of(content_type, body)))))
-        source = source_of(content_type, body)
-        if pixel_count(source) > SMALL_PICTURE:
-            lane = large_jobs
-        return as_json(await lane.run(lambda: job(ink_of(source))) if lane else job(ink_of(source)))
+        # A drawing takes less time than its handover to a thread would.
+        answer = predict() if is_small else await self.large_jobs.run(predict, request)
+        metrics.count([answer.reason])
+        return as_json(answer)
 
-    async def predict(request: Request) -> Response:
-        min_confidence = option(request, "min_confidence", default_confidence)
-
-        def answer(ink: Ink | None) -> Answer:
-            answers = recogniser.answers([ink], min_confidence)
-            metrics.count(answers)
-            return answers[0]
-
-        return await reply_with(answer, request, None)
-
-    async def read(request: Request) -> Response:
-        options = option(request, "min_confidence", default_confidence), option(request, "inside", False)
-        return await reply_with(lambda ink: number_reply(recogniser, ink, *options), request, small_jobs)
-
-    async def predict_batch(request: Request) -> Response:
-        min_confidence, body = option(request, "min_confidence", default_confidence), await read_body(request)
-        return await large_jobs.run(lambda: as_json(batch_reply(recogniser, body, min_confidence)))
-
-    # Plain routes, which skip FastAPI's search for parameters and dependencies on each request.
-    for path, route in [("/predict", predict), ("/predict/batch", predict_batch), ("/read", read)]:
-        app.add_route(path, route, ["POST"])
-
-    @app.get("/model")
-    async def model() -> Response:
-        """What is loaded, and how it was trained."""
-        loaded = recogniser.model
-        shape = loaded.network.architecture
-        return as_json(
-            {
-                "model": recogniser.identity,
-                "format": FORMAT,
-                "features": loaded.features,
-                "layers": shape.sizes,
-                "weights": shape.weight_count,
-                "architecture": shape,
-                "training": loaded.training,
-            }
+    async def predict_batch(self, request: Request, options: PredictOptions) -> Response:
+        """Classify many digits"""
+        body = await read_body(request)
+        return await self.large_jobs.run(
+            lambda: batch_reply(self.recogniser, body, options.min_confidence), request
         )
 
-    @app.get("/healthz")
-    async def health() -> Response:
-        """Answers once the weights are loaded."""
-        return as_json({"status": "ok", "model": recogniser.identity})
+    async def read(self, request: Request, options: ReadOptions) -> Response:
+        """Read numbers, lines and tables
 
-    @app.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-    def prometheus_metrics() -> Response:
-        """Counts, latency and declines, summed over the workers."""
-        return Response(metrics.report(), media_type=CONTENT_TYPE_LATEST)
+        Every page of a PDF or a TIFF is read. Writing that is not read shows as `?`.
+        """
+        opened, is_small = await read_input(request)
+        job = read_reply(self.recogniser, opened, options)
+        return await (self.small_jobs if is_small else self.large_jobs).run_in_steps(job, request)
+
+    async def preview(self, request: Request, options: PreviewOptions) -> Response:
+        """Show one page as a JPEG
+
+        The page is upright by its EXIF tag, and may be smaller than the original.
+        """
+        opened, _ = await read_input(request)
+
+        def preview() -> Response:
+            if not isinstance(picture := opened(), Picture):
+                raise InputError("Strokes have no preview; send a picture or a PDF.", "needs_picture")
+            jpeg, width, height = picture.preview(options.page)
+            headers = dict(zip(PREVIEW_HEADERS, map(str, (picture.page_count, width, height)), strict=True))
+            return Response(jpeg, 200, headers, "image/jpeg")
+
+        return await self.large_jobs.run(preview, request)
+
+    async def describe_model(self, request: Request, options: NoOptions) -> Response:
+        """What is loaded, and how it was trained"""
+        model, identity = self.recogniser.model, self.recogniser.identity
+        shape = model.network.architecture
+        sizes = list(shape.sizes)
+        return as_json(
+            ModelFacts(identity, FORMAT, model.features, sizes, shape.weight_count, shape, model.training)
+        )
+
+    async def check_health(self, request: Request, options: NoOptions) -> Response:
+        """Answers once the weights are loaded"""
+        return as_json(Health("ok", self.recogniser.identity))
+
+    async def report_metrics(self, request: Request, options: NoOptions) -> Response:
+        """Counts, latency and declines for Prometheus, summed over the workers"""
+        return Response(await asyncio.to_thread(metrics.report), media_type=CONTENT_TYPE_LATEST)

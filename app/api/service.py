@@ -5,25 +5,30 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
+from inkdigit import load
+from inkdigit.app.api.description import paths_and_components
 from inkdigit.app.api.metrics import Measured
-from inkdigit.app.api.openapi import PATHS, SCHEMAS
+from inkdigit.app.api.operations import Operation
 from inkdigit.app.api.pages import add_pages
 from inkdigit.app.api.refusals import add_refusals
-from inkdigit.app.api.routes import add_api
+from inkdigit.app.api.routes import PREVIEW_HEADERS, Api
 from inkdigit.app.api.settings import Settings
-from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.weights import load
 
 
 class Service(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        document = super().openapi()
-        return document | {"paths": PATHS | document["paths"], "components": {"schemas": SCHEMAS}}
+        operations = [route for route in self.routes if isinstance(route, Operation)]
+        return super().openapi() | paths_and_components(operations)
 
 
 def create_app(settings: Settings) -> FastAPI:
-    app = Service(title="inkdigit", summary="Reads handwritten digits.", docs_url=None, redoc_url=None)
-    add_api(app, DigitReader(load(settings.model_path)), settings.min_confidence)
+    app = Service(
+        title="inkdigit",
+        summary="Reads handwritten digits, numbers and tables.",
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.router.routes[:0] = Api(load(settings.model), settings.min_confidence).operations  # matched first
     add_refusals(app)
     add_pages(app, settings.lab)
     if settings.origins:
@@ -31,7 +36,7 @@ def create_app(settings: Settings) -> FastAPI:
             CORSMiddleware,
             allow_origins=settings.origins,
             allow_methods=["GET", "POST"],
-            expose_headers=["Retry-After"],
+            expose_headers=["Retry-After", "Content-Disposition", *PREVIEW_HEADERS],
         )
     app.add_middleware(Measured)
     return app

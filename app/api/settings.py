@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
 from inkdigit.common.errors import InputError
 from inkdigit.reading.digits import MIN_CONFIDENCE
-from inkdigit.reading.weights import path_of
 
 PREFIX = "INKDIGIT_"
 
@@ -23,10 +21,6 @@ class Settings(msgspec.Struct, frozen=True):
     min_confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] = MIN_CONFIDENCE
     cors_origins: str = ""
     root_path: str = ""
-
-    @property
-    def model_path(self) -> Path:
-        return path_of(self.model)
 
     @property
     def origins(self) -> list[str]:

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 
+from inkdigit import load
 from inkdigit.app.api.connections import Connection
 from inkdigit.app.api.settings import PREFIX, Settings, from_environment
 from inkdigit.common.errors import InputError
-from inkdigit.reading.weights import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         if (value := getattr(arguments, name)) is not None:
             os.environ[PREFIX + name.upper()] = str(value)
     settings = from_environment()
-    load(settings.model_path)  # a bad file stops us here, and not each worker as it restarts
+    load(settings.model)  # a bad file stops us here, and not each worker as it restarts
     # uvicorn raises SIGTERM again once it has finished its requests; exiting by exception cleans up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as cleanup:

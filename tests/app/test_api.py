@@ -71,7 +71,7 @@ def test_the_unit_and_place_of_strokes_do_not_matter(client, scale, shift):
 def test_blank_is_never_a_digit(client, body):
     answer = client.post("/predict", **body).json()
     assert (answer["digit"], answer["reason"], answer["outputs"]) == (None, "blank", [0] * 10)
-    assert client.post("/read", **body).json() == {"text": "", "digits": []}
+    assert client.post("/read", **body).json() == {"text": "", "blocks": [], "digits": []}
 
 
 @pytest.mark.parametrize("text", [*"AEHKMRWX+-=%", "10", "11", "42", "2027", "31415926"])
@@ -153,7 +153,7 @@ def test_inside_shows_the_values_behind_the_answer(client):
 def test_the_documented_examples_work(client):
     paths = client.get("/openapi.json").json()["paths"]
     content = paths["/predict"]["post"]["requestBody"]["content"]
-    assert len(content) == 4 and all(form["examples"] for form in content.values())
+    assert len(content) == 5 and all(form["examples"] for form in content.values())
     examples = content["application/json"]["examples"].values()
     assert [client.post("/predict", json=each["value"]).json()["digit"] for each in examples] == [7, 7, 7]
 

@@ -1,0 +1,117 @@
+"""The types of the queries, bodies and replies. Their docstrings and descriptions appear in /docs."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from inkdigit.network.architecture import Architecture
+from inkdigit.reading.options import SYMBOLS
+from inkdigit.reading.results import Block
+
+MAX_ITEMS = 1000
+REFERENCE = "#/components/schemas/{name}"
+
+
+def about(description: str, **limits: Any) -> Meta:
+    return Meta(description=description, **limits)
+
+
+class NoOptions(Struct):
+    pass
+
+
+class PredictOptions(Struct):
+    min_confidence: Annotated[
+        float, about("A number from 0 to 1, below which an answer is uncertain.", ge=0, le=1)
+    ]
+
+
+class ReadOptions(PredictOptions):
+    symbols: Annotated[str, about("The characters to expect. In a query + is a space, and %2B a plus.")] = (
+        SYMBOLS
+    )
+    inside: Annotated[bool, about("Whether to add the values inside the networks: true or false.")] = False
+    format: Annotated[Literal["json", "text", "csv", "xlsx"], about("One of json, text, csv and xlsx.")] = (
+        "json"
+    )
+
+
+class PreviewOptions(Struct):
+    page: Annotated[int, about("The number of a page, counted from 1.", ge=1)] = 1
+
+
+class ExportOptions(Struct):
+    format: Annotated[Literal["text", "csv", "xlsx"], about("One of text, csv and xlsx.")] = "csv"
+
+
+File = Annotated[str, Meta(extra_json_schema={"format": "binary"})]
+
+
+class Point(Struct):
+    x: float
+    y: float
+
+
+class Input(Struct):
+    """Has exactly one of `strokes`, `image` and `pixels`."""
+
+    strokes: (
+        Annotated[
+            list[list[Annotated[list[float], Meta(min_length=2)] | Point]],
+            about("Pen strokes in any unit, with y pointing down. Of a point's numbers, x and y come first."),
+        ]
+        | UnsetType
+    ) = UNSET
+    image: (
+        Annotated[str, about("A picture or a PDF in base64, with or without a data: prefix.")] | UnsetType
+    ) = UNSET
+    pixels: (
+        Annotated[
+            list[float | list[float | list[float]]],
+            about("A flat square or a list of rows, in any range and either polarity."),
+        ]
+        | UnsetType
+    ) = UNSET
+
+
+class Form(Struct):
+    """`file` is a PDF, or a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture."""
+
+    file: File
+
+
+class Batch(Struct):
+    items: Annotated[list[Input], Meta(max_length=MAX_ITEMS)]
+
+
+class Sheet(Struct):
+    """The `blocks` of a reading, as they came or after editing."""
+
+    blocks: list[Block]
+
+
+# msgspec knows unions of structs only where a tag tells them apart.
+ANSWER_OR_REFUSAL = {"oneOf": [{"$ref": REFERENCE.format(name=name)} for name in ("Answer", "Refusal")]}
+
+
+class Results(Struct):
+    """One result for each item, in order; a bad item has a refusal in its place."""
+
+    results: list[Annotated[Any, Meta(extra_json_schema=ANSWER_OR_REFUSAL)]]
+
+
+class ModelFacts(Struct):
+    """`layers`, `weights` and `architecture` are those of the digit network."""
+
+    model: str
+    format: int
+    features: str
+    layers: list[int]
+    weights: int
+    architecture: Architecture
+    training: dict[str, Any]
+
+
+class Health(Struct):
+    status: Literal["ok"]
+    model: str

@@ -1,0 +1,54 @@
+"""A route with the types of its query, body and reply, which both parse requests and describe the API."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from functools import cache
+from typing import Any, TypeAlias, TypeVar, get_args
+
+import msgspec
+from fastapi import Request, Response
+from starlette.routing import Route
+
+from inkdigit.common.errors import InputError
+
+Query = TypeVar("Query", bound=msgspec.Struct)
+Content: TypeAlias = Mapping[str, Any]
+"""The type of the content for each media type."""
+
+fields = cache(msgspec.structs.fields)
+
+
+class Operation(Route):
+    """A plain route: FastAPI's own take one form of body only, and search for dependencies on each request.
+
+    The handler's name is the operation's id, and its docstring the description. `query` holds the defaults.
+    """
+
+    def __init__(
+        self,
+        method_and_path: str,
+        handler: Callable[[Request, Query], Awaitable[Response]],
+        query: Query,
+        body: Content,
+        reply: Content,
+        reply_headers: Mapping[str, Any] | None = None,
+    ) -> None:
+        async def endpoint(request: Request) -> Response:
+            return await handler(request, given(request, query) if request.scope["query_string"] else query)
+
+        self.method, path = method_and_path.split()
+        super().__init__(path, endpoint, methods=[self.method], name=handler.__name__)
+        self.handler, self.query, self.body = handler, query, body
+        self.reply, self.reply_headers = reply, reply_headers or {}
+
+
+def given(request: Request, defaults: Query) -> Query:
+    """The defaults, with those options replaced that the request's query has."""
+    options = {}
+    for field in fields(type(defaults)):
+        if (text := request.query_params.get(field.name)) is not None:
+            try:
+                options[field.name] = msgspec.convert(text, field.type, strict=False)
+            except msgspec.ValidationError:
+                purpose = get_args(field.type)[1].description
+                raise InputError(f"{field.name} is not valid. {purpose}", "invalid_option") from None
+    return msgspec.structs.replace(defaults, **options)
