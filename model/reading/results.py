@@ -1,5 +1,6 @@
 """What `predict` and `read` give. The service sends these as JSON."""
 
+import os
 from typing import Any, Literal
 
 import msgspec
@@ -67,3 +68,9 @@ class Reading(msgspec.Struct, omit_defaults=True):
     blocks: list[Block]
     digits: list[Character]
     lines: list[LineView] | None = None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes text, JSON, CSV or XLSX, as the suffix says."""
+        from inkdigit.reading.export import save  # which itself imports this module
+
+        save(self, path)

@@ -21,7 +21,7 @@ from inkdigit.ink.rasters import stretched
 
 PLUGINS = ("Png", "Jpeg", "WebP", "Gif", "Bmp", "Tiff", "Avif")
 FORMATS = [plugin.upper() for plugin in PLUGINS]
-NOT_A_PICTURE = "This is not a PDF, nor a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture."
+NOT_A_PICTURE = "This is not a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture, nor a PDF."
 OUT_OF_MEMORY = "Memory ran out while the picture was decoded."
 IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\."), 0)
 # What sets a picture upright, by its EXIF orientation.
@@ -68,7 +68,7 @@ def opened(data: bytes) -> Image.Image:
 
         require(pillow_heif.is_supported(data), NOT_A_PICTURE, "not_a_picture")
         # Registering the plugin instead would change Pillow for the whole program.
-        return pillow_heif.HeifImageFile(io.BytesIO(data))
+        return pillow_heif.HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]
 
 
 def file_document(data: bytes) -> Document:
