@@ -11,13 +11,16 @@ from python_multipart import FormParser
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import File, parse_options_header
 
-from inkdigit.app.api.messages import MAX_ITEMS
+from inkdigit import Block
+from inkdigit.app.api.messages import MAX_ITEMS, Sheet
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import JsonInput, Source, decode, source_in
 from inkdigit.imaging.picture import Picture
 
 MAX_BODY = 25_000_000
 MAX_PARTS = 20
+MAX_CELLS = 100_000
+VALUES_A_CELL = 6  # its text, its confidence and its box
 UPLOAD_SECONDS = 60
 MAX_ARRIVING = 4 * MAX_BODY
 SMALL_BODY = 250_000  # bytes; several lines of pen strokes fit
@@ -95,6 +98,15 @@ def batch_items(body: bytes) -> list[msgspec.Raw]:
     items = [item for item in msgspec.structs.astuple(batch.items) if len(item)]
     require(len(items) <= MAX_ITEMS, f"A batch may have at most {MAX_ITEMS:,} items.", "too_many_items")
     return items
+
+
+def sheet_blocks(body: bytes) -> list[Block]:
+    # Counted before anything is built: each cell and each row opens one list.
+    fits = body.count(b"[") <= MAX_CELLS + 1 and body.count(b",") <= VALUES_A_CELL * MAX_CELLS
+    require(fits, f"A sheet may have at most {MAX_CELLS:,} cells and rows in all.", "too_many_cells")
+    return decode(
+        body.removeprefix(BOM_UTF8), Sheet, "Send a JSON object with the blocks of a reading"
+    ).blocks
 
 
 def uploaded_file(content_type: str, body: bytes) -> bytes:

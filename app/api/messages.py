@@ -47,6 +47,13 @@ class ExportOptions(Struct):
 File = Annotated[str, Meta(extra_json_schema={"format": "binary"})]
 
 
+PREVIEW_HEADERS = {
+    "X-Pages": Annotated[int, about("How many pages the document has.")],
+    "X-Width": Annotated[float, about("The page's width, in the coordinates of /read's boxes.")],
+    "X-Height": Annotated[float, about("The page's height, in the coordinates of /read's boxes.")],
+}
+
+
 class Point(Struct):
     x: float
     y: float

@@ -1,4 +1,4 @@
-"""The slow work behind /predict/batch and /read, which runs in a queue's thread."""
+"""The slow work behind /predict/batch, /read, /preview and /export, which runs in a queue's thread."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,13 +8,14 @@ from fastapi import Response
 
 from inkdigit import Answer, InputError, Recogniser
 from inkdigit.app.api import metrics
-from inkdigit.app.api.bodies import batch_items, json_source, page_count, pixel_count
-from inkdigit.app.api.messages import ReadOptions, Results
+from inkdigit.app.api.bodies import batch_items, json_source, page_count, pixel_count, sheet_blocks
+from inkdigit.app.api.messages import PREVIEW_HEADERS, ReadOptions, Results
 from inkdigit.app.api.queues import Steps
 from inkdigit.app.api.refusals import Refusal, as_json
 from inkdigit.common.errors import attempt, require
 from inkdigit.imaging.inputs import Source
-from inkdigit.imaging.picture import MAX_PIXELS
+from inkdigit.imaging.picture import MAX_PIXELS, Picture
+from inkdigit.reading.export import FORMATS, export, export_blocks
 from inkdigit.reading.pages import joined
 
 MAX_BATCH_PIXELS = 4 * MAX_PIXELS
@@ -48,10 +49,31 @@ def read_reply(recogniser: Recogniser, opened: Callable[[], Source], options: Re
         pages.append(page)
         if len(pages) < page_count(source):
             yield
-    return as_json(joined(pages))
+    return as_file(export(joined(pages), options.format), options.format)
+
+
+def preview_reply(source: Source, page: int) -> Response:
+    if not isinstance(source, Picture):
+        raise InputError("Strokes have no preview; send a picture or a PDF.", "needs_picture")
+    jpeg, width, height = source.preview(page)
+    headers = dict(zip(PREVIEW_HEADERS, map(str, (source.page_count, width, height)), strict=True))
+    return Response(jpeg, 200, headers, "image/jpeg")
+
+
+def export_reply(body: bytes, format: str) -> Response:
+    return as_file(export_blocks(sheet_blocks(body), format), format)
+
+
+def as_file(content: bytes, format: str) -> Response:
+    suffix, media_type = FORMATS[format]
+    headers = {
+        "Content-Disposition": f'attachment; filename="reading{suffix}"',
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(content, 200, None if format == "json" else headers, media_type)
 
 
 def encode_in_place(items: list[Any]) -> int:
-    """Gives their size. As JSON they take less memory, and encoding all pages at once would stall drawings."""
+    """Gives their size. JSON takes less memory, and encoding all pages at once would stall drawings."""
     items[:] = [msgspec.Raw(msgspec.json.encode(item)) for item in items]
     return sum(map(len, items))

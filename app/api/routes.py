@@ -1,7 +1,6 @@
 """The HTTP API: thin calls of a `Recogniser`. Each handler's docstring appears in /docs."""
 
 import asyncio
-from typing import Annotated
 
 from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -10,7 +9,9 @@ from inkdigit import Answer, Reading, Recogniser
 from inkdigit.app.api import metrics
 from inkdigit.app.api.bodies import read_body, read_input
 from inkdigit.app.api.messages import (
+    PREVIEW_HEADERS,
     Batch,
+    ExportOptions,
     File,
     Form,
     Health,
@@ -21,14 +22,13 @@ from inkdigit.app.api.messages import (
     PreviewOptions,
     ReadOptions,
     Results,
-    about,
+    Sheet,
 )
 from inkdigit.app.api.operations import Operation
 from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.refusals import as_json
-from inkdigit.app.api.replies import batch_reply, read_reply
-from inkdigit.common.errors import InputError
-from inkdigit.imaging.picture import Picture
+from inkdigit.app.api.replies import batch_reply, export_reply, preview_reply, read_reply
+from inkdigit.reading.export import FORMATS
 from inkdigit.reading.weights import FORMAT
 
 JSON = "application/json"
@@ -36,11 +36,7 @@ FILES = {"multipart/form-data": Form} | dict.fromkeys(
     ["application/octet-stream", "application/pdf", "image/*"], File
 )
 INPUT = {JSON: Input, **FILES}
-PREVIEW_HEADERS = {
-    "X-Pages": Annotated[int, about("How many pages the document has.")],
-    "X-Width": Annotated[float, about("The page's width, in the coordinates of /read's boxes.")],
-    "X-Height": Annotated[float, about("The page's height, in the coordinates of /read's boxes.")],
-}
+SHEETS = {FORMATS[name].media_type: kind for name, kind in [("text", str), ("csv", str), ("xlsx", File)]}
 
 
 class Api:
@@ -51,11 +47,12 @@ class Api:
         threshold, nothing = PredictOptions(min_confidence), NoOptions()
         self.operations = [
             Operation("POST /predict", self.predict, threshold, INPUT, {JSON: Answer}),
-            Operation("POST /read", self.read, ReadOptions(min_confidence), INPUT, {JSON: Reading}),
+            Operation("POST /read", self.read, ReadOptions(min_confidence), INPUT, {JSON: Reading, **SHEETS}),
             Operation("POST /predict/batch", self.predict_batch, threshold, {JSON: Batch}, {JSON: Results}),
             Operation(
                 "POST /preview", self.preview, PreviewOptions(), INPUT, {"image/jpeg": File}, PREVIEW_HEADERS
             ),
+            Operation("POST /export", self.export, ExportOptions(), {JSON: Sheet}, SHEETS),
             Operation("GET /model", self.describe_model, nothing, {}, {JSON: ModelFacts}),
             Operation("GET /healthz", self.check_health, nothing, {}, {JSON: Health}),
             Operation("GET /metrics", self.report_metrics, nothing, {}, {"text/plain": str}),
@@ -95,15 +92,12 @@ class Api:
         The page is upright by its EXIF tag, and may be smaller than the original.
         """
         opened, _ = await read_input(request)
+        return await self.large_jobs.run(lambda: preview_reply(opened(), options.page), request)
 
-        def preview() -> Response:
-            if not isinstance(picture := opened(), Picture):
-                raise InputError("Strokes have no preview; send a picture or a PDF.", "needs_picture")
-            jpeg, width, height = picture.preview(options.page)
-            headers = dict(zip(PREVIEW_HEADERS, map(str, (picture.page_count, width, height)), strict=True))
-            return Response(jpeg, 200, headers, "image/jpeg")
-
-        return await self.large_jobs.run(preview, request)
+    async def export(self, request: Request, options: ExportOptions) -> Response:
+        """Make a file of a reading that was edited"""
+        body = await read_body(request)
+        return await self.large_jobs.run(lambda: export_reply(body, options.format), request)
 
     async def describe_model(self, request: Request, options: NoOptions) -> Response:
         """What is loaded, and how it was trained"""

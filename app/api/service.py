@@ -7,11 +7,12 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from inkdigit import load
 from inkdigit.app.api.description import paths_and_components
+from inkdigit.app.api.messages import PREVIEW_HEADERS
 from inkdigit.app.api.metrics import Measured
 from inkdigit.app.api.operations import Operation
 from inkdigit.app.api.pages import add_pages
 from inkdigit.app.api.refusals import add_refusals
-from inkdigit.app.api.routes import PREVIEW_HEADERS, Api
+from inkdigit.app.api.routes import Api
 from inkdigit.app.api.settings import Settings
 
 
