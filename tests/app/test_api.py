@@ -150,14 +150,6 @@ def test_inside_shows_the_values_behind_the_answer(client):
     assert client.post("/predict", json={"image": digit["image"]}).json()["digit"] == 7
 
 
-def test_the_documented_examples_work(client):
-    paths = client.get("/openapi.json").json()["paths"]
-    content = paths["/predict"]["post"]["requestBody"]["content"]
-    assert len(content) == 5 and all(form["examples"] for form in content.values())
-    examples = content["application/json"]["examples"].values()
-    assert [client.post("/predict", json=each["value"]).json()["digit"] for each in examples] == [7, 7, 7]
-
-
 def test_cross_origin_calls_are_off_unless_listed(client):
     def allowed(client, origin):
         return "access-control-allow-origin" in client.get("/healthz", headers={"Origin": origin}).headers

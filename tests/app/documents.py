@@ -1,0 +1,25 @@
+"""Documents of several pages, for the service's tests."""
+
+from PIL import Image
+
+from tests.photos import coverage, encoded, number, painted
+
+
+def page_with(text):
+    return Image.fromarray(painted(coverage(number(text), (600, 200), 80, 7))[..., :3])
+
+
+def document(texts, kind="PDF", **options):
+    first, *rest = map(page_with, texts)
+    return encoded(first, kind, save_all=True, append_images=rest, **options)
+
+
+def raw(content, kind="application/octet-stream"):
+    return {"content": content, "headers": {"Content-Type": kind}}
+
+
+def sheet(rows, kind="table"):
+    """The body of /export for these rows of texts."""
+    box = [0, 0, 1, 1]
+    cells = [[{"text": text, "confidence": 1, "box": box} for text in row] for row in rows]
+    return {"blocks": [{"kind": kind, "page": 1, "turned": 0, "box": box, "rows": cells}]}

@@ -1,0 +1,110 @@
+"""/read, /preview and /export."""
+
+import base64
+import io
+
+import msgspec
+import numpy as np
+import openpyxl
+import pytest
+from PIL import Image
+
+import inkdigit
+from tests.app.documents import document, page_with, raw, sheet
+from tests.photos import encoded, number, strokes
+
+TEXTS = ["42", "365", "2027"]
+PDF = document(TEXTS)
+NUMBER = {"strokes": strokes(number("365"))}
+
+
+def cells_in(xlsx):
+    return list(openpyxl.load_workbook(io.BytesIO(xlsx)).active.values)
+
+
+def test_a_reading_is_the_librarys(client):
+    reading = inkdigit.read(PDF, symbols="0123456789+", min_confidence=0.6)
+    reply = client.post("/read?symbols=0123456789%2B&min_confidence=0.6", **raw(PDF))
+    assert reply.content == msgspec.json.encode(reading)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        raw(PDF, "application/pdf"),
+        {"files": {"file": ("marks.pdf", PDF)}},
+        {"json": {"image": base64.b64encode(PDF).decode()}},
+        raw(document(TEXTS, "TIFF", compression="tiff_lzw"), "image/tiff"),
+    ],
+    ids=["bytes", "form", "base64", "TIFF"],
+)
+def test_every_page_is_read_and_predict_names_read(client, body):
+    reading = client.post("/read", **body).json()
+    assert reading["text"].split("\n") == TEXTS
+    assert [block["page"] for block in reading["blocks"]] == [1, 2, 3]
+    assert [each["symbol"] for each in reading["digits"]] == list("".join(TEXTS))
+    refusal = client.post("/predict", **body).json()
+    assert refusal["code"] == "several_pages" and "/read" in refusal["detail"]
+
+
+def test_the_first_stroke_of_a_seven_is_no_error(client):
+    assert client.post("/read", json={"strokes": [[[100, 100], [300, 101]]]}).status_code == 200
+
+
+def test_a_reading_comes_in_every_format(client):
+    text, csv, xlsx = (client.post(f"/read?format={name}", **raw(PDF)) for name in ("text", "csv", "xlsx"))
+    assert (text.text, csv.text) == ("42\n365\n2027\n", "42\r\n365\r\n2027\r\n")
+    assert cells_in(xlsx.content) == [(42,), (365,), (2027,)]
+    assert csv.headers["Content-Type"] == "text/csv; charset=utf-8"
+    assert xlsx.headers["Content-Disposition"] == 'attachment; filename="reading.xlsx"'
+
+
+@pytest.mark.parametrize(
+    "route", ["/read?symbols=abc", "/read?symbols=", "/read?format=pdf", "/read?inside=2", "/preview?page=0"]
+)
+def test_a_bad_option_is_named(client, route):
+    reply = client.post(route, json=NUMBER)
+    assert (reply.status_code, reply.json()["code"]) == (422, "invalid_option")
+    assert route.partition("?")[2].partition("=")[0] in reply.json()["detail"]
+
+
+def test_too_much_json_is_refused_where_text_is_not(client, monkeypatch):
+    monkeypatch.setattr("inkdigit.app.api.replies.MAX_REPLY", 1000)
+    assert client.post("/read", **raw(PDF)).json()["code"] == "reply_too_large"
+    assert client.post("/read?format=text", **raw(PDF)).text.split() == TEXTS
+
+
+@pytest.mark.parametrize(
+    "content, page, pages",
+    [(document(TEXTS, resolution=150), 2, 3), (encoded(page_with("365").resize((3000, 1000)), "JPEG"), 1, 1)],
+    ids=["PDF", "large JPEG"],
+)
+def test_the_boxes_of_a_reading_fit_the_ink_of_its_preview(client, content, page, pages):
+    reply = client.post(f"/preview?page={page}", **raw(content))
+    assert (reply.headers["Content-Type"], int(reply.headers["X-Pages"])) == ("image/jpeg", pages)
+    picture = Image.open(io.BytesIO(reply.content)).convert("L")
+    ink = np.reshape(picture.point(lambda grey: grey < 128).getbbox(), (2, 2)) / picture.size
+    x, y, width, height = client.post("/read", **raw(content)).json()["blocks"][page - 1]["box"]
+    size = [float(reply.headers[name]) for name in ("X-Width", "X-Height")]
+    assert np.divide([[x, y], [x + width, y + height]], size) == pytest.approx(ink, abs=0.08)
+
+
+def test_a_preview_needs_a_page_that_exists(client):
+    assert client.post("/preview?page=4", **raw(PDF)).json()["code"] == "no_such_page"
+    assert client.post("/preview", json=NUMBER).json()["code"] == "needs_picture"
+
+
+def test_edited_blocks_are_exported_and_nothing_becomes_a_formula(client):
+    edited = sheet([["-6", "0815"], ["=1+1", "3/4"]])
+    assert client.post("/export?format=text", json=edited).text == "-6\t0815\n=1+1\t3/4\n"
+    assert client.post("/export", json=edited).text == "-6,0815\r\n'=1+1,3/4\r\n"
+    assert cells_in(client.post("/export?format=xlsx", json=edited).content) == [
+        (-6, "0815"),
+        ("=1+1", "3/4"),
+    ]
+    assert client.post("/export", json={"blocks": [{"rows": 5}]}).json()["code"] == "invalid_body"
+
+
+def test_a_reading_exports_as_it_came(client):
+    reading = client.post("/read", **raw(PDF)).json()
+    assert client.post("/export", json=reading).content == client.post("/read?format=csv", **raw(PDF)).content
