@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
-from inkdigit.imaging.photo import is_light_on_dark, pen_bound, without_strokes
+from inkdigit.imaging.photo import lead, pen_bound, without_strokes
 from inkdigit.ink.rasters import quantile
 
 PAPER_SIDE = 480  # pixels: paper changes slowly, so it is estimated at about this size
@@ -28,7 +28,7 @@ def darkness(grey: Raster) -> Raster:
 def flatten(grey: Raster) -> FlatPage:
     factor = max(1, round(math.sqrt(grey.size) / PAPER_SIDE))
     small = shrunk(grey, min(factor, *grey.shape))
-    chalk = is_light_on_dark(small)
+    chalk = is_chalk(small)
     if chalk:
         grey, small = cv2.bitwise_not(grey), cv2.bitwise_not(small)
     small = cv2.GaussianBlur(small, (3, 3), 0.7)
@@ -44,6 +44,19 @@ def flatten(grey: Raster) -> FlatPage:
     sample = ratio[:: 2 * factor, ::factor]
     low, typical = quantile(sample, 0.16), quantile(sample, 0.5)
     return FlatPage(cv2.addWeighted(ratio, 1, ratio, 0, -typical), paper, max(typical - low, 1))
+
+
+def is_chalk(grey: Raster) -> bool:
+    """Whether the ink is the lighter: it is what stands out, in thin lines, from most of its surroundings."""
+    step = max(1, min(grey.shape) // 48)
+    votes = 0.0
+    for window in (5, 15):  # in steps: for writing on a small note, and for large writing
+        around = cv2.resize(cv2.medianBlur(grey[::step, ::step], window), grey.shape[::-1])
+        square = np.ones((window * step // 2 + 1,) * 2, np.uint8)
+        light = cv2.min(cv2.subtract(grey, around), cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, square))
+        dark = cv2.min(cv2.subtract(around, grey), cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, square))
+        votes += lead(light, dark)
+    return votes > 0
 
 
 def shrunk(raster: Raster, factor: int) -> Raster:

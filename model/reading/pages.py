@@ -2,21 +2,49 @@
 
 from collections.abc import Iterable
 
+import msgspec
+
 from inkdigit.imaging.page import Page
-from inkdigit.imaging.paper import find_ink
 from inkdigit.ink.ink import Drawing
-from inkdigit.ink.line import Line
+from inkdigit.reading.layout.blocks import legibility, read_layout
+from inkdigit.reading.layout.sheet import Sheet
 from inkdigit.reading.lines import LineReader
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.results import Block, Reading
+from inkdigit.reading.results import Cell, Reading
+
+READS_WELL = 0.8  # legibility: below this, the page is also tried sideways and upside down
+CLEARLY_BETTER = 0.2  # legibility by which a turned page must beat the upright one
 
 
 def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) -> Reading:
-    ink = page if isinstance(page, Drawing) else find_ink(page.grey)
-    lines = [line for line in reader.read([Line(ink)] if ink else [], options) if line.numbers]
-    blocks = [Block("lines", 1, 0, line.numbers[0].box, [line.numbers]) for line in lines]
-    characters = [character for line in lines for character in line.characters]
-    return Reading("\n".join(block.text for block in blocks), blocks, characters)
+    sheet, number = Sheet(page), page.number if isinstance(page, Page) else 1
+
+    def read(turned: int) -> Reading:
+        return read_layout(reader, sheet.layout(turned), options, number, turned)
+
+    reading = read(0)
+    if reading.digits and legibility(reading.digits) < READS_WELL:
+        turned = max(
+            map(read, (90, 180, 270)), key=lambda each: legibility(each.digits) * (len(each.digits) > 2)
+        )
+        if len(turned.digits) > 2 and legibility(turned.digits) > max(
+            READS_WELL, legibility(reading.digits) + CLEARLY_BETTER
+        ):
+            return turned
+    if len(reading.digits) == 1 and reading.blocks[0].kind == "lines":
+        as_predicted(reading, reader, page, options)
+    return reading
+
+
+def as_predicted(reading: Reading, reader: LineReader, page: Page | Drawing, options: ReadOptions) -> None:
+    ink = page if isinstance(page, Drawing) else page.digit_ink()
+    (answer,) = reader.digits.answers([ink], options.min_confidence)
+    old = reading.digits[0]
+    sign = old.symbol if answer.reason == "not_a_digit" and not old.symbol.isdigit() else "?"
+    symbol = str(answer.digit) if str(answer.digit) in options.symbols else sign
+    reading.digits = [msgspec.structs.replace(old, **msgspec.structs.asdict(answer), symbol=symbol)]
+    reading.text = symbol
+    reading.blocks[0].rows = [[Cell(symbol, answer.confidence, old.box)]]
 
 
 def joined(pages: Iterable[Reading]) -> Reading:

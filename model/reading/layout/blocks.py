@@ -1,0 +1,113 @@
+"""Reads what a layout holds, and puts it in order."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkdigit.common.errors import require
+from inkdigit.ink.ink import bounds, rotation
+from inkdigit.reading.layout.sheet import Layout
+from inkdigit.reading.layout.writing import MAX_CHARACTERS, TOO_MUCH, Cutting
+from inkdigit.reading.lines import LineReader, ReadLine
+from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.results import Block, Box, Cell, Character, LineView, Reading
+from inkdigit.reading.tables.reading import read_table
+
+BEYOND_DOUBT = 0.8  # the legibility at which marks that looked like dirt count as writing after all
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A table, or one row of writing."""
+
+    block: Block
+    characters: list[Character]
+    views: list[LineView]
+
+
+def read_layout(
+    reader: LineReader, layout: Layout, options: ReadOptions, number: int, turned: int
+) -> Reading:
+    tables = [Passage(*read_table(table, reader, options, layout.to_input)) for table in layout.tables]
+    rows = read_rows(reader, layout.rows, options)
+    passages = in_order(rows, [table for table in tables if table.block.text], turned)
+    characters = [character for passage in passages for character in passage.characters]
+    require(len(characters) <= MAX_CHARACTERS, TOO_MUCH, "too_many_marks")
+    blocks = []
+    for kind, run in itertools.groupby((each.block for each in passages), lambda block: block.kind):
+        for joined in [list(run)] if kind == "lines" else [[table] for table in run]:
+            box = around(block.box for block in joined)
+            blocks.append(Block(kind, number, turned, box, [row for block in joined for row in block.rows]))
+    views = [view for passage in passages for view in passage.views] if options.inside else None
+    return Reading("\n".join(block.text for block in blocks), blocks, characters, views)
+
+
+def read_rows(reader: LineReader, rows: list[list[Cutting]], options: ReadOptions) -> list[Passage]:
+    """All lines go to the reader in one batch."""
+    read = iter(reader.read([line for row in rows for part in row for line in part.lines], options))
+    passages = []
+    for row in rows:
+        chosen = (best_of(list(itertools.islice(read, len(part.lines))), part.doubtful) for part in row)
+        if lines := [line for line in chosen if line]:
+            passages.append(as_row(lines, spaced=" " in options.symbols))
+    return passages
+
+
+def best_of(views: list[ReadLine], doubtful: bool) -> ReadLine | None:
+    """The most legible reading of one stretch of writing. None if it was only dirt."""
+    best = max(views, key=lambda line: legibility(line.characters), default=None)
+    if not best or not best.characters:
+        return None
+    # Scratches and edges are read as ones and dashes, so it takes another digit to prove writing.
+    proven = legibility(best.characters) > BEYOND_DOUBT and any(
+        c.digit not in (None, 1) for c in best.characters
+    )
+    return best if proven or not doubtful else None
+
+
+def legibility(characters: list[Character]) -> float:
+    """Their mean confidence, in which what is no symbol counts as 0."""
+    total = sum(each.confidence for each in characters if each.symbol != "?" or each.reason == "uncertain")
+    return total / max(len(characters), 1)
+
+
+def as_row(lines: list[ReadLine], spaced: bool) -> Passage:
+    numbers = [number for line in lines for number in line.numbers]
+    box = around(number.box for number in numbers)
+    if not spaced:
+        numbers = [Cell("".join(n.text for n in numbers), math.prod(n.confidence for n in numbers), box)]
+    characters = [character for line in lines for character in line.characters]
+    return Passage(
+        Block("lines", 1, 0, box, [numbers]), characters, [line.view for line in lines if line.view]
+    )
+
+
+def in_order(rows: list[Passage], tables: list[Passage], turned: int) -> list[Passage]:
+    """Rows keep their order. A table comes before the first that is below it, or beside it on the right."""
+
+    def edges(passage: Passage) -> list[float]:
+        x, y, width, height = passage.block.box
+        low, high = bounds(np.array([[x, y], [x + width, y + height]]) @ rotation(-math.radians(turned)))
+        return [*low, *high]
+
+    def precedes(table: Passage, other: Passage) -> bool:
+        (left, top, _, bottom), (other_left, other_top, _, other_bottom) = edges(table), edges(other)
+        shared = min(bottom, other_bottom) - max(top, other_top)
+        beside = shared > 0.5 * min(bottom - top, other_bottom - other_top)
+        return left < other_left if beside else top < other_top
+
+    ordered = list(rows)
+    for table in tables:
+        place = next((place for place, other in enumerate(ordered) if precedes(table, other)), len(ordered))
+        ordered.insert(place, table)
+    return ordered
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    left, top, right, bottom = zip(
+        *((x, y, x + width, y + height) for x, y, width, height in boxes), strict=True
+    )
+    return [min(left), min(top), max(right) - min(left), max(bottom) - min(top)]

@@ -1,0 +1,94 @@
+"""The separate patches of ink on a page. A pen and a picture give the same kind."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from inkdigit.common.arrays import Floats, Integers, Mask
+from inkdigit.ink.ink import rotation
+
+FLAT = 3  # widths to a height: a mark that is flatter than this is a dash, a bar or a rule
+NEIGHBOURS = 10
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A mark is usually one character, but may be a part of one, or several that touch."""
+
+    points: Floats  # (points, 2): x and y, those of each mark together
+    origins: Integers  # for each point, its index in the drawing or raster that it came from
+    starts: Integers  # where each mark's points begin
+    dots: Mask  # marks with no shape of their own: taps, points and specks
+    doubtful: Mask  # marks that may well be dirt: faint, cut by the picture's edge, or beside the sheet
+
+    @staticmethod
+    def of(points: Floats, origins: Integers, labels: Integers, dots: Mask, doubtful: Mask) -> "Marks":
+        """`labels` names each point's mark, and is an index into `dots` and `doubtful`."""
+        order = np.argsort(labels.astype(np.min_scalar_type(len(dots))), kind="stable")
+        counts = np.bincount(labels, minlength=len(dots))
+        used = counts > 0
+        starts = (np.cumsum(counts) - counts)[used]
+        return Marks(points.take(order, axis=0), origins[order], starts, dots[used], doubtful[used])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def levelled(self, angle: float) -> "Marks":
+        return replace(self, points=self.points @ rotation(angle)) if angle else self
+
+    @cached_property
+    def counts(self) -> Integers:
+        return np.diff(self.starts, append=len(self.points))
+
+    def span(self, mark: int) -> slice:
+        """Where the mark's points are."""
+        return slice(self.starts[mark], self.starts[mark] + self.counts[mark])
+
+    def labels(self) -> Integers:
+        return np.repeat(np.arange(len(self)), self.counts)
+
+    @cached_property
+    def low(self) -> Floats:
+        return np.column_stack([np.minimum.reduceat(values, self.starts) for values in self.points.T])
+
+    @cached_property
+    def high(self) -> Floats:
+        return np.column_stack([np.maximum.reduceat(values, self.starts) for values in self.points.T])
+
+    @cached_property
+    def centre(self) -> Floats:
+        return (self.low + self.high) / 2
+
+    @cached_property
+    def width(self) -> Floats:
+        widths: Floats = self.high[:, 0] - self.low[:, 0] + 1
+        return widths
+
+    @cached_property
+    def height(self) -> Floats:
+        heights: Floats = self.high[:, 1] - self.low[:, 1] + 1
+        return heights
+
+    @cached_property
+    def typical(self) -> float:
+        """The height of the page's ordinary character. Dirt has little say."""
+        return weighted_median(self.height, self.height * np.where(self.dots | self.doubtful, 0.05, 1))
+
+    @cached_property
+    def flat(self) -> Mask:
+        return (self.width > FLAT * self.height) & ((self.height < 0.4 * self.typical) | (self.height < 6))
+
+
+def weighted_median(values: Floats, weights: Floats) -> float:
+    order = np.argsort(values)
+    running = np.cumsum(weights[order])
+    return float(values[order[np.searchsorted(running, running[-1] / 2)]])
+
+
+def nearest(places: Floats) -> Integers:
+    """(places, up to NEIGHBOURS): for each place, the others that are closest to it, and itself."""
+    places = places.astype(np.float32)
+    count = min(NEIGHBOURS, len(places))
+    return cv2.batchDistance(places, places, cv2.CV_32F, normType=cv2.NORM_L2SQR, K=count)[1]

@@ -1,0 +1,44 @@
+"""The angles at which a page and its lines run."""
+
+import cv2
+import numpy as np
+
+from inkdigit.common.arrays import Floats
+from inkdigit.reading.layout.marks import Marks, nearest
+
+ANGLES = np.radians(np.arange(-42, 42.1, 0.5))
+LEVEL = len(ANGLES) // 2
+WOBBLE = 0.2  # character heights by which neighbours in one line differ in level
+VOTERS = 400  # marks: this many are enough, however full the page is
+SHORTEST_SLOPING = 2.2  # heights: a shorter line has no direction of its own
+
+
+def page_slope(marks: Marks) -> float:
+    """Each character votes for the directions of its like neighbours. Level wins unless clearly beaten."""
+    size = np.maximum(marks.height, np.minimum(marks.width, 1.2 * marks.height))
+    voters = np.flatnonzero(~marks.dots & ~marks.flat & (size > 0.5 * marks.typical))[:VOTERS]
+    if len(voters) < 3:
+        return 0
+    centre, size = marks.centre[voters], size[voters]
+    others = nearest(np.column_stack([centre, 3 * size]))
+    run, rise = (centre[others] - centre[:, None]).transpose(2, 0, 1) / size[:, None]
+    paired = (run > 0.3) & (np.abs(rise) < run) & (np.abs(np.log(size[others] / size[:, None])) < 0.45)
+    run, rise = run[paired], rise[paired]
+    off_line = np.outer(np.cos(ANGLES), rise) - np.outer(np.sin(ANGLES), run)
+    # Near pairs say more about who shares a line: in a grid of digits, far ones also line up on diagonals.
+    votes = np.exp(-0.5 * np.square(off_line / WOBBLE)) @ (1 / np.maximum(np.hypot(run, rise), 1))
+    best = int(np.argmax(votes))
+    lead = votes[best] - votes[LEVEL]
+    return float(ANGLES[best]) if lead > 0.5 + 0.05 * votes[LEVEL] else 0
+
+
+def line_slope(points: Floats, page: float) -> float:
+    """The angle at which the ink is lowest. Level is preferred, and then the page's slope."""
+    hull = cv2.convexHull(points.astype(np.float32))[:, 0]
+    angles = np.append(ANGLES, page)
+    across = np.ptp(np.outer(np.cos(angles), hull[:, 1]) - np.outer(np.sin(angles), hull[:, 0]), axis=1)
+    handicap = np.full(len(angles), 1.15)
+    handicap[[LEVEL, -1]] = 1, 1.03
+    best = int(np.argmin(across * handicap))
+    length = np.ptp(hull @ [np.cos(angles[best]), np.sin(angles[best])])
+    return float(angles[best]) if length > SHORTEST_SLOPING * across[best] else page

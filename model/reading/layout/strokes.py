@@ -1,0 +1,71 @@
+"""The writing in a pen's strokes."""
+
+import cv2
+import numpy as np
+
+from inkdigit.common.arrays import Floats
+from inkdigit.common.errors import require
+from inkdigit.ink.ink import Drawing, bounds
+from inkdigit.ink.line import Line
+from inkdigit.reading.layout.marks import Marks, weighted_median
+from inkdigit.reading.layout.writing import MAX_MARKS, TOO_MUCH, Part, Writing, homography
+
+STROKE = 24  # pixels to a typical stroke, in the raster that shows which strokes touch
+WIDEST_GAP = 4 * STROKE  # pixels: in that raster, empty stretches are closed up to this
+MAX_SIDE = 4000  # pixels along it
+TAP = 0.15  # of a typical stroke: anything smaller is a dot
+
+
+class PenWriting(Writing):
+    """Strokes that touch make one mark, as they would in a picture."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        require(len(drawing.starts) <= 2 * MAX_MARKS, TOO_MUCH, "too_many_marks")
+        self.drawing, self.stroke_of = drawing, drawing.stroke_numbers()
+        points, starts = drawing.points, drawing.starts
+        spans = np.maximum.reduceat(points, starts) - np.minimum.reduceat(points, starts)
+        sizes = np.maximum(spans[:, 1], np.minimum(spans[:, 0], 1.5 * spans[:, 1] + 0.1 * spans[:, 0]))
+        # Measured from the largest stroke, so that a tap far away costs no precision.
+        origin = points[starts[np.argmax(sizes)]]
+        typical = max(weighted_median(sizes, sizes), 1e-100)
+        scaled = (points - origin) * (STROKE / typical)
+        count, marks = touching(Drawing(scaled, starts))
+        dots = np.bincount(marks, spans.max(axis=1) > TAP * typical, count) == 0
+        self.marks = Marks.of(
+            scaled, np.arange(len(points)), marks[self.stroke_of], dots, np.zeros_like(dots)
+        )
+
+    def cut(self, parts: list[Part]) -> list[list[Line]]:
+        """A stroke is never divided: it goes to the part that has most of it."""
+        strokes, lines = self.drawing.strokes, []
+        for part in parts:
+            numbers, counts = np.unique(self.stroke_of[part.origins], return_counts=True)
+            own = [
+                strokes[n] for n, count in zip(numbers, counts, strict=True) if 2 * count >= len(strokes[n])
+            ]
+            ink = Drawing.of(own) if own else None
+            lines.append(
+                [Line(Drawing(ink.points @ view, ink.starts), homography(view)) for view in part.views if ink]
+            )
+        return lines
+
+
+def touching(drawing: Drawing) -> tuple[int, Floats]:
+    """How many labels there are, and a label for each stroke, which those that touch share."""
+    points = np.column_stack([closed_up(values) for values in drawing.points.T])
+    points *= min(1, MAX_SIDE / max(points.max(), 1))
+    pixels = points.astype(np.int32)
+    canvas = np.zeros(bounds(pixels)[1][::-1] + 2, np.uint8)
+    lines = [line if len(line) > 1 else line[[0, 0]] for line in drawing.per_stroke(pixels)]
+    inked = cv2.dilate(cv2.polylines(canvas, lines, False, 255), np.ones((2, 2), np.uint8))
+    count, labels = cv2.connectedComponents(inked)
+    x, y = pixels[drawing.starts].T
+    return count, labels[y, x]
+
+
+def closed_up(values: Floats) -> Floats:
+    """From 0 upwards, in the same order, with no gap wider than WIDEST_GAP."""
+    order = np.argsort(values)
+    closed = np.zeros(len(values))
+    closed[order[1:]] = np.cumsum(np.minimum(np.diff(values[order]), WIDEST_GAP))
+    return closed

@@ -1,0 +1,99 @@
+"""From the marks on a page to its lines, cut out level."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkdigit.common.arrays import Floats, Integers
+from inkdigit.common.errors import require
+from inkdigit.ink.ink import rotation
+from inkdigit.ink.line import Line
+from inkdigit.reading.layout.marks import Marks
+from inkdigit.reading.layout.oversized import untangled
+from inkdigit.reading.layout.rows import rows_of
+from inkdigit.reading.layout.slope import line_slope, page_slope
+
+MAX_CHARACTERS = 5000
+MAX_MARKS = 2 * MAX_CHARACTERS  # a character may be in several pieces
+TOO_MUCH = f"A page may have at most {MAX_CHARACTERS:,} characters."
+STEEP = math.radians(9)  # beyond this it matters whether the digits lean with their line or stand upright
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch of a row, which is read as one line."""
+
+    origins: Integers  # of its points
+    views: list[Floats]  # 2×2 matrices, each a way to level it: `points @ view`
+    doubtful: bool
+
+
+@dataclass(frozen=True)
+class Cutting:
+    lines: list[Line]  # the same writing, levelled in one or more ways
+    doubtful: bool  # then it counts only if it reads well
+
+
+class Writing(ABC):
+    """What is written on a page, outside its tables."""
+
+    marks: Marks
+
+    @abstractmethod
+    def cut(self, parts: list[Part]) -> list[list[Line]]:
+        """For each part, a line for each of its views."""
+
+    def rows(self, turned: int = 0) -> list[list[Cutting]]:
+        """From top to bottom, once the page is turned clockwise by so many degrees."""
+        rows = self.parts(turned)
+        lines = iter(self.cut([part for row in rows for part in row]))
+        return [[Cutting(next(lines), part.doubtful) for part in row] for row in rows]
+
+    def only_line(self) -> Line | None:
+        """The one row, uncut however far apart its parts are."""
+        rows = self.parts(0)
+        rows = [row for row in rows if not all(part.doubtful for part in row)] or rows
+        if len(rows) != 1:
+            return None
+        origins = np.concatenate([part.origins for part in rows[0]])
+        longest = max(rows[0], key=lambda part: len(part.origins))
+        return self.cut([Part(origins, longest.views, doubtful=False)])[0][0]
+
+    def parts(self, turned: int) -> list[list[Part]]:
+        require(len(self.marks) <= MAX_MARKS, TOO_MUCH, "too_many_marks")
+        if not len(self.marks):
+            return []
+        turn = -math.radians(turned)
+        upright = self.marks.levelled(turn)
+        slope = page_slope(upright)
+        marks = untangled(upright.levelled(slope))
+        rows = rows_of(marks) or signs_alone(marks)
+        return [[part_of(marks, members, turn, slope) for members in row] for row in rows]
+
+
+def signs_alone(marks: Marks) -> list[list[Integers]]:
+    """Where no character gives a scale, a dash or two are still writing. Longer ones are rules."""
+    dashes = np.flatnonzero(~marks.dots & ~marks.doubtful & (marks.width < 40 * marks.height))
+    return [[dashes]] if 0 < len(dashes) <= 2 else []
+
+
+def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
+    spans = [marks.span(member) for member in members]
+    points = np.concatenate([marks.points[span] for span in spans])
+    slope = line_slope(points @ rotation(-page), page) if len(members) > 1 else page
+    views = [rotation(turn + slope)]
+    if abs(slope) > STEEP:
+        views.append(rotation(turn) @ [[1, -math.tan(slope)], [0, 1]])
+    doubtful = np.average(marks.doubtful[members], weights=marks.height[members]) > 0.8
+    return Part(np.concatenate([marks.origins[span] for span in spans]), views, bool(doubtful))
+
+
+def homography(view: Floats, corner: Floats | None = None) -> Floats:
+    """From a levelled line back to its page, if the line's origin is at `corner` of the levelled page."""
+    back = np.eye(3)
+    back[:2, :2] = np.linalg.inv(view).T
+    if corner is not None:
+        back[:2, 2] = back[:2, :2] @ corner
+    return back
