@@ -1,6 +1,8 @@
 """The JSON forms of an input, as the service and users' data files both have them."""
 
 import binascii
+import re
+from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -14,7 +16,8 @@ from inkdigit.ink.ink import MAX_POINTS, Bitmap, Drawing, Ink, drawing_from
 
 T = TypeVar("T")
 MAX_PIXELS_SIDE = 2048
-TOO_MANY_PIXELS = f"pixels may have at most {MAX_PIXELS_SIDE} rows and columns; send a picture instead."
+MAX_LISTS = 300_000  # a pixel in colour is a list, which takes a hundred bytes once it is parsed
+TOO_MANY_PIXELS = f"pixels may have {MAX_PIXELS_SIDE} rows and columns, or 512 in colour; send a picture."
 Source: TypeAlias = Drawing | Picture
 """A checked input. A picture's decoding, which may take long, is still to come."""
 BLANK = Picture(np.zeros((1, 1), np.uint8))
@@ -27,6 +30,35 @@ class JsonInput(msgspec.Struct):
     strokes: msgspec.Raw = ABSENT
     image: msgspec.Raw = ABSENT
     pixels: msgspec.Raw = ABSENT
+
+
+class ListedPoint(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """A longer list is refused: it is more likely all the x of a stroke, as some data sets store them."""
+
+    x: float
+    y: float
+    time: float | None = None
+    pressure: float | None = None
+
+
+@dataclass(slots=True)
+class NamedPoint:
+    """Other keys are ignored."""
+
+    x: float
+    y: float
+
+
+Point: TypeAlias = ListedPoint | NamedPoint
+
+
+class NamedStroke(msgspec.Struct):
+    """Other keys, such as the pen's colour, are ignored."""
+
+    points: list[Point]
+
+
+Stroke: TypeAlias = list[Point] | NamedStroke
 
 
 def decode(text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = "invalid_body") -> T:
@@ -56,13 +88,14 @@ def ink_of(source: Source) -> Ink | None:
 
 
 def parse_strokes(text: bytes) -> Drawing | None:
-    require(
-        text.count(b",") < 2 * MAX_POINTS,
-        f"A drawing may have at most {MAX_POINTS:,} points.",
-        "too_many_points",
-    )
-    expected = "strokes must be a list of strokes, each a list of [x, y] points"
-    return drawing_from(decode(text, list[list[tuple[float, float]]], expected, "invalid_strokes"))
+    too_many = f"A drawing may have at most {MAX_POINTS:,} points.", "too_many_points"
+    # A point opens one bracket, and its stroke at most two more, which bounds the work before it is done.
+    require(text.count(b"[") + text.count(b"{") <= 3 * MAX_POINTS + 1, *too_many)
+    expected = 'strokes must be a list of strokes, each a list of points: [x, y], [x, y, t] or {"x", "y"}'
+    given = decode(text, list[Stroke], expected, "invalid_strokes")
+    strokes = [stroke if isinstance(stroke, list) else stroke.points for stroke in given]
+    require(sum(map(len, strokes)) <= MAX_POINTS, *too_many)
+    return drawing_from([[(point.x, point.y) for point in stroke] for stroke in strokes])
 
 
 def parse_image(text: msgspec.Raw) -> Picture:
@@ -77,16 +110,15 @@ def parse_image(text: msgspec.Raw) -> Picture:
 
 
 def parse_pixels(text: bytes) -> Picture:
-    require(text.count(b",") < MAX_PIXELS_SIDE**2, TOO_MANY_PIXELS, "image_too_large")
-    nested = text[1:].lstrip().startswith(b"[")
-    kind: Any = list[list[float]] if nested else list[float]
+    few_enough = text.count(b",") < MAX_PIXELS_SIDE**2 and text.count(b"[") <= MAX_LISTS
+    require(few_enough, TOO_MANY_PIXELS, "image_too_large")
+    kind: Any = list[float]
+    if nested := re.match(rb"\[\s*\[(\s*\[)?", text):
+        kind = list[list[list[float]]] if nested[1] else list[list[float]]
     values = decode(text, kind, "pixels must be a list of numbers, or a list of such rows", "invalid_pixels")
-    require(
-        not nested or len(set(map(len, values))) == 1,
-        "The rows of pixels differ in length.",
-        "invalid_pixels",
-    )
-    return Picture(np.array(values))
+    picture = Picture(values)
+    require(max(picture.document.frame(0).size) <= MAX_PIXELS_SIDE, TOO_MANY_PIXELS, "image_too_large")
+    return picture
 
 
 def pixels_ink(values: Floats) -> Bitmap | None:
