@@ -1,6 +1,7 @@
 """Who may use the teaching pages, which spend the server's processor on request."""
 
 import ipaddress
+import re
 
 from fastapi import Request
 
@@ -19,9 +20,9 @@ def is_local(request: Request) -> bool:
         or request.scope.get("root_path")
         or request.scope["http_version"] == "1.0"  # no browser's, but that of an nginx that was told nothing
     )
+    named = re.sub(r":\d+$", "", request.headers.get("host", "")).strip("[]").lower()
     # The sender chooses the Host header, so the address that it connects from must agree.
-    hosts = request.url.hostname, request.client and request.client.host
-    return not through_proxy and all(map(is_loopback, hosts))
+    return not through_proxy and is_loopback(named) and is_loopback(request.client and request.client.host)
 
 
 def is_loopback(host: str | None) -> bool:
