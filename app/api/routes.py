@@ -7,6 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from inkdigit import Answer, Reading, Recogniser
 from inkdigit.app.api import metrics
+from inkdigit.app.api.batching import Batcher
 from inkdigit.app.api.bodies import read_body, read_input
 from inkdigit.app.api.messages import (
     PREVIEW_HEADERS,
@@ -41,7 +42,7 @@ SHEETS = {FORMATS[name].media_type: kind for name, kind in [("text", str), ("csv
 
 class Api:
     def __init__(self, recogniser: Recogniser, min_confidence: float) -> None:
-        self.recogniser = recogniser
+        self.recogniser, self.batcher = recogniser, Batcher(recogniser)
         # Drawings have a queue of their own, so that they never wait behind a photo.
         self.large_jobs, self.small_jobs = JobQueue(places=8), JobQueue(places=64)
         threshold, nothing = PredictOptions(min_confidence), NoOptions()
@@ -61,12 +62,12 @@ class Api:
     async def predict(self, request: Request, options: PredictOptions) -> Response:
         """Classify one digit"""
         opened, is_small = await read_input(request)
-
-        def predict() -> Answer:
-            return self.recogniser.predict(opened(), min_confidence=options.min_confidence)
-
-        # A drawing takes less time than its handover to a thread would.
-        answer = predict() if is_small else await self.large_jobs.run(predict, request)
+        if is_small:  # which takes less time than its handover to a thread would
+            answer = await self.batcher.predict(opened(), options.min_confidence)
+        else:
+            answer = await self.large_jobs.run(
+                lambda: self.recogniser.predict(opened(), min_confidence=options.min_confidence), request
+            )
         metrics.count([answer.reason])
         return as_json(answer)
 

@@ -28,6 +28,7 @@ def create_app(settings: Settings) -> FastAPI:
         summary="Reads handwritten digits, numbers and tables.",
         docs_url=None,
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # or each request looks for a provider
     )
     app.router.routes[:0] = Api(load(settings.model), settings.min_confidence).operations  # matched first
     add_refusals(app)

@@ -50,6 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
             root_path=settings.root_path.rstrip("/"),
             http=Connection,
             access_log=False,
+            server_header=False,
             ws="none",
             timeout_graceful_shutdown=25,
         )

@@ -108,3 +108,25 @@ def test_drawings_are_answered_while_a_pdf_is_being_drawn():
             assert (await waiting).json()["text"] == "42"
 
     asyncio.run(visit())
+
+
+def test_requests_that_arrive_together_share_a_pass_and_get_their_own_answers(monkeypatch):
+    sizes, predict_many = [], recogniser.Recogniser.predict_many
+
+    def counted(self, sources, **options):
+        sizes.append(len(sources))
+        return predict_many(self, sources, **options)
+
+    async def visit():
+        async with in_process() as client:
+            return await asyncio.gather(
+                client.post("/predict", json={"strokes": strokes(neat("4"))}),
+                client.post("/predict", **raw(encoded(page_with("7"))[:300])),
+                client.post("/predict?min_confidence=1", json=SEVEN),
+                client.post("/predict", json=SEVEN),
+            )
+
+    monkeypatch.setattr(recogniser.Recogniser, "predict_many", counted)
+    replies = [reply.json() for reply in asyncio.run(visit())]
+    seen = [reply.get("code") or reply["reason"] or reply["digit"] for reply in replies]
+    assert (seen, sizes) == ([4, "damaged_picture", "uncertain", 7], [3, 1])
