@@ -9,6 +9,7 @@ from PIL import Image
 
 from inkdigit.common.arrays import Raster
 from inkdigit.imaging.decoding.frame import Frame, PixelFrame
+from inkdigit.imaging.decoding.limits import enough_memory
 from inkdigit.imaging.paper import WORKING_SIDE, find_ink
 from inkdigit.imaging.planes import clearest
 from inkdigit.ink.ink import Bitmap
@@ -27,10 +28,12 @@ class Page:
     number: int = 1
     frame: Frame | None = None  # what it was made from
 
+    @enough_memory()
     def digit_ink(self) -> Bitmap | None:
         """The very ink that `predict` would see, placed in the input's coordinates. None means blank."""
         return digit_ink(self.frame or PixelFrame(self.grey))
 
+    @enough_memory()
     def finer(self) -> "Page | None":
         """The same page at up to twice the size, for tiny writing. None if there is no more to see."""
         side = min(2 * side_of(self.grey.shape), FINEST_SIDE)

@@ -1,6 +1,7 @@
 """A picture or a document, whatever its form: its pages, its ink, and a preview of it."""
 
 import io
+import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from inkdigit.imaging.decoding.arrays import array_document
 from inkdigit.imaging.decoding.frame import Document
 from inkdigit.imaging.decoding.images import file_document, image_document
 from inkdigit.imaging.decoding.limits import MAX_PIXELS as MAX_PIXELS
-from inkdigit.imaging.decoding.pdf import is_pdf, pdf_document
+from inkdigit.imaging.decoding.limits import enough_memory
 from inkdigit.imaging.page import Page, digit_ink, page_of
 from inkdigit.ink.ink import Bitmap
 
@@ -33,12 +34,14 @@ class Preview(NamedTuple):
 class Picture:
     """Of a file only the header is read at first, so that its cost is known before it is paid."""
 
+    @enough_memory()
     def __init__(self, content: Any) -> None:
         """From a file's bytes, a Pillow image, or an array of pixels."""
         self.document = document_of(content)
         self.page_count = len(self.document.pixel_counts)
         self.pixel_count = sum(self.document.pixel_counts)
 
+    @enough_memory()
     def ink(self) -> Bitmap | None:
         """The ink of a single digit. None means blank."""
         several = f"This document has {self.page_count} pages, not one digit; /read and read() take them all."
@@ -46,9 +49,10 @@ class Picture:
         return digit_ink(self.document.frame(0))
 
     def pages(self) -> Iterator[Page]:
-        for index in range(self.page_count):
-            yield page_of(self.document.frame(index), index + 1)
+        with enough_memory():
+            yield from map(page_of, self.document.frames(0), itertools.count(1))
 
+    @enough_memory()
     def preview(self, number: int = 1, side: int = PREVIEW_SIDE) -> Preview:
         """A page in colour, upright, and with no side longer than `side` pixels."""
         missing = f"There is no page {number}; the pages are 1 to {self.page_count}."
@@ -62,9 +66,18 @@ class Picture:
 
 
 def document_of(content: Any) -> Document:
-    if isinstance(content, bytes):
-        return pdf_document(content) if is_pdf(content) else file_document(content)
-    return image_document(content) if isinstance(content, Image.Image) else array_document(content)
+    if not isinstance(content, bytes):
+        return image_document(content) if isinstance(content, Image.Image) else array_document(content)
+    if not is_pdf(content):
+        return file_document(content)
+    from inkdigit.imaging.decoding.pdf import pdf_document  # slow to load, and most programs see no PDF
+
+    return pdf_document(content)
+
+
+def is_pdf(data: bytes) -> bool:
+    """Mail and web servers sometimes leave white space or a byte order mark before the header."""
+    return data[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-")
 
 
 def opaque(image: Image.Image) -> Image.Image:

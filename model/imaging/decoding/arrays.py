@@ -15,12 +15,13 @@ MAX_VALUE = 1e15
 SMALLEST_SIDE = 8  # pixels; an axis this short holds channels or strokes rather than rows
 SLIVER_SIDE, SLIVER_ASPECT = 16, 32  # thinner and longer than this is a list of pixels or of pictures
 COARSE_LEVELS = 16  # bytes that stay within this are a mask or scikit-learn's digits, not a dark photo
+LONGEST_ROW = 8  # times the square's side, that is tried as the length of a row
 SMOOTHER = 0.7  # share of the roughness at which another row length is clearly the right one
 
 
 def array_document(values: Any) -> Document:
     frame = PixelFrame(as_bytes(as_rows(as_numbers(values))))
-    return Document([math.prod(frame.size)], lambda _: frame)
+    return Document.of_one_page(frame.size, lambda: frame)
 
 
 def as_numbers(values: Any) -> Floats:
@@ -78,16 +79,18 @@ def could_be_rgba(values: Floats) -> bool:
     return bool((clear == clear[:1]).all())
 
 
-def row_length(values: Floats, side: int) -> int:
-    """At the right length, each row is much like the one above it."""
+def row_length(values: Floats, side: int) -> int | None:
+    """At the right length, each row is much like the one above it. None means RGBA in rows of unknown length."""
     levels = values.astype(np.float32)
 
     def roughness(length: int) -> float:
         return float(np.abs(levels - np.roll(levels, length)).sum())
 
-    lengths = [length for length in range(4, 8 * side + 1, 4) if values.size % length == 0]
+    lengths = [length for length in range(4, LONGEST_ROW * side + 1, 4) if values.size % length == 0]
     best = min((length for length in lengths if side < length < values.size / 4), key=roughness)
-    return best if roughness(best) < SMOOTHER * roughness(side) else side
+    if roughness(best) < SMOOTHER * roughness(side):
+        return best
+    return None if roughness(4) < SMOOTHER * roughness(1) else side
 
 
 def as_bytes(values: Floats) -> Raster:

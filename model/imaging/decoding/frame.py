@@ -38,4 +38,11 @@ class PixelFrame(Frame):
 
 class Document(NamedTuple):
     pixel_counts: list[int]  # what each page will cost to decode
-    frame: Callable[[int], Frame]  # by its index, from 0
+    frames: Callable[[int], Iterator[Frame]]  # from this index on, each decoded when its turn comes
+
+    @staticmethod
+    def of_one_page(size: tuple[int, int], decode: Callable[[], Frame]) -> "Document":
+        return Document([size[0] * size[1]], lambda start: (decode() for _ in range(start, 1)))
+
+    def frame(self, index: int) -> Frame:
+        return next(self.frames(index))
