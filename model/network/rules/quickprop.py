@@ -31,10 +31,10 @@ class Quickprop(Rule):
         return growth
 
     def descent(self, step: Step) -> Floats:
-        wanted: Floats = (step.gradient * self.old_gradient > 0) | (step.previous == 0)
-        return -step.rate * step.gradient * wanted
+        wanted = (step.gradient * self.old_gradient > 0) | (step.previous == 0)
+        return np.where(wanted, -step.rate * step.gradient, 0)
 
     def change(self, step: Step) -> Floats:
-        change = self.descent(step) + self.growth(step.gradient) * step.previous
+        change: Floats = self.descent(step) + self.growth(step.gradient) * step.previous
         self.old_gradient = step.gradient
         return change
