@@ -47,7 +47,7 @@ def described(operation: Operation, schemas: Schemas) -> dict[str, Any]:
     if operation.body:
         content = schemas.of_content(operation.body)
         for media_type, kind in operation.body.items():
-            content[media_type]["examples"] = examples(kind)
+            content[media_type]["examples"] = examples(media_type, kind)
         description["requestBody"] = {"required": True, "content": content}
         refusal = schemas.of_content({"application/json": Refusal})
         for status, meaning in MEANINGS.items():

@@ -12,8 +12,10 @@ from inkdigit.ink.ink import drawing_from
 SEVEN = [[(10.0, 10.0), (70.0, 10.0), (35.0, 110.0)]]
 
 
-def examples(kind: Any) -> dict[str, Any]:
+def examples(media_type: str, kind: Any) -> dict[str, Any]:
     """OpenAPI's named examples for a type of body."""
+    if media_type == "application/pdf":
+        return {}
     inputs = json_inputs()
     box = [10, 10, 60, 100]
     cell = {"text": "7", "confidence": 1, "box": box}

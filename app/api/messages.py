@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from inkdigit.imaging.inputs import Stroke
 from inkdigit.network.architecture import Architecture
 from inkdigit.reading.options import SYMBOLS
 from inkdigit.reading.results import Block
@@ -54,21 +55,12 @@ PREVIEW_HEADERS = {
 }
 
 
-class Point(Struct):
-    x: float
-    y: float
-
-
 class Input(Struct):
     """Has exactly one of `strokes`, `image` and `pixels`."""
 
-    strokes: (
-        Annotated[
-            list[list[Annotated[list[float], Meta(min_length=2)] | Point]],
-            about("Pen strokes in any unit, with y pointing down. Of a point's numbers, x and y come first."),
-        ]
-        | UnsetType
-    ) = UNSET
+    strokes: Annotated[list[Stroke], about("Pen strokes in any unit, with y pointing down.")] | UnsetType = (
+        UNSET
+    )
     image: (
         Annotated[str, about("A picture or a PDF in base64, with or without a data: prefix.")] | UnsetType
     ) = UNSET

@@ -1,5 +1,8 @@
 """Documents of several pages, for the service's tests."""
 
+import io
+
+import pypdfium2
 from PIL import Image
 
 from tests.photos import coverage, encoded, number, painted
@@ -12,6 +15,15 @@ def page_with(text):
 def document(texts, kind="PDF", **options):
     first, *rest = map(page_with, texts)
     return encoded(first, kind, save_all=True, append_images=rest, **options)
+
+
+def empty_pdf(pages, size=(595, 842), rotation=0):
+    file, pdf = io.BytesIO(), pypdfium2.PdfDocument.new()
+    for _ in range(pages):
+        pdf.new_page(*size).set_rotation(rotation)
+    pdf.save(file)
+    pdf.close()
+    return file.getvalue()
 
 
 def raw(content, kind="application/octet-stream"):

@@ -49,7 +49,6 @@ def test_the_described_forms_of_input_are_the_parsed_ones():
 def test_the_examples_work(client):
     def replies(path):
         content = operations(client)[path]["requestBody"]["content"]
-        assert all(form["examples"] for form in content.values())
         return [
             client.post(path, json=each["value"]) for each in content["application/json"]["examples"].values()
         ]

@@ -1,7 +1,6 @@
 """Input past a limit is refused quickly, by a server that has little memory to spare."""
 
 import base64
-import io
 import json
 import resource
 import struct
@@ -11,12 +10,11 @@ from pathlib import Path
 
 import httpx2
 import numpy as np
-import pypdfium2
 import pytest
 from PIL import Image, PngImagePlugin
 
 from inkdigit.imaging.decoding.limits import MAX_PAGES
-from tests.app.documents import document, sheet
+from tests.app.documents import document, empty_pdf, sheet
 from tests.photos import coverage, encoded, neat, painted, strokes
 from tests.serving import serving
 
@@ -38,15 +36,6 @@ def specks():
 
 def batch_of(picture, count):
     return json.dumps({"items": [{"image": base64.b64encode(picture).decode()}] * count})
-
-
-def empty_pdf(pages):
-    file, pdf = io.BytesIO(), pypdfium2.PdfDocument.new()
-    for _ in range(pages):
-        pdf.new_page(595, 842)
-    pdf.save(file)
-    pdf.close()
-    return file.getvalue()
 
 
 def tiff_of(pages):
