@@ -9,12 +9,18 @@ from inkdigit.ink.ink import Drawing, rotation
 
 
 def write(skeleton: Skeleton, rng: Generator) -> Drawing:
+    path = pen_path(skeleton, rng)
+    return Drawing(tremble(lean(path.points, rng), rng), path.starts)
+
+
+def pen_path(skeleton: Skeleton, rng: Generator) -> Drawing:
+    """The character alone, before it takes on a writer's slant and width."""
     sloppiness = rng.uniform(0.4, 1.5)
     strokes = [follow(stroke, sloppiness, rng) for stroke in skeleton]
     if len(strokes) > 1 and rng.random() < 0.06:  # a fast hand does not lift the pen
         strokes[:2] = [np.vstack(strokes[:2])]
     drawing = Drawing.of(strokes)
-    return Drawing(tremble(lean(warp(drawing.points, sloppiness, rng), rng), rng), drawing.starts)
+    return Drawing(warp(drawing.points, sloppiness, rng), drawing.starts)
 
 
 def follow(stroke: Stroke, sloppiness: float, rng: Generator) -> Floats:
