@@ -7,13 +7,20 @@ from inkdigit.common.arrays import Floats
 from inkdigit.common.cores import chunks
 from inkdigit.common.errors import InputError, attempt
 from inkdigit.ink.features import FEATURES, as_drawing
-from inkdigit.ink.ink import Ink
+from inkdigit.ink.ink import Drawing, Ink
+from inkdigit.ink.taps import without_taps
 from inkdigit.reading.results import Answer
-from inkdigit.reading.weights import Model
+from inkdigit.reading.weights import DIGITS, Model
 
 T = TypeVar("T")
 MIN_CONFIDENCE = 0.5
-AT_ONCE = 64
+AT_ONCE = 64  # inks that go through the network together
+HIGH_OUTPUT = 0.5  # midway between the targets for "no" and "yes"
+
+
+def meant(ink: Ink | None) -> Ink | None:
+    """The ink without stray taps."""
+    return without_taps(ink) if isinstance(ink, Drawing) else ink
 
 
 class DigitReader:
@@ -21,15 +28,25 @@ class DigitReader:
         self.model = model
         self.identity = model.identity()
         self.features = FEATURES[model.features].of
+        # Which of the network's outputs stand for digits, and which for anything else.
+        self.digits = [int(name) for name in DIGITS if name in model.classes]
+        self.digit_outputs = [model.classes.index(str(digit)) for digit in self.digits]
+        self.other_outputs = [index for index, name in enumerate(model.classes) if name not in DIGITS]
 
     def outputs(self, inks: Sequence[Ink]) -> Floats:
-        """(inks, 10 to 12). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""
+        """(inks, classes). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""
         return self.model.network.predict(self.features(inks)).clip(0, 1)
 
     def answers(self, inks: Sequence[Ink | None], min_confidence: float = MIN_CONFIDENCE) -> list[Answer]:
-        written = [ink for ink in inks if ink]
+        cleaned = [meant(ink) for ink in inks]
+        written = [ink for ink in cleaned if ink]
         rows = iter(self.outputs(written).tolist() if written else [])
-        return [self.answer(next(rows), min_confidence) if ink else self.declined("blank") for ink in inks]
+        return [
+            self.answer(next(rows), min_confidence)
+            if clean
+            else self.declined("not_a_digit" if ink else "blank")
+            for ink, clean in zip(inks, cleaned, strict=True)
+        ]
 
     def answer_each(
         self, items: Iterable[T], ink_of: Callable[[T], Ink | None], min_confidence: float = MIN_CONFIDENCE
@@ -45,15 +62,15 @@ class DigitReader:
         return as_drawing(ink) if ink and self.model.features == "trajectory" else ink
 
     def answer(self, outputs: list[float], min_confidence: float) -> Answer:
-        digits = outputs[:10]
+        digits = [outputs[index] for index in self.digit_outputs]
         confidence = max(digits)
         # Sigmoid outputs can be high for two digits at once, which is near no one-hot vector either.
-        torn = sorted(digits)[-2] > max(0.5, 1 - min_confidence)
-        if sum(outputs[10:]) > confidence:
+        torn = sorted([0, *digits])[-2] > max(HIGH_OUTPUT, 1 - min_confidence)
+        if sum(outputs[index] for index in self.other_outputs) > confidence:
             return Answer(None, confidence, digits, "not_a_digit", self.identity)
         if confidence < min_confidence or torn:
             return Answer(None, confidence, digits, "uncertain", self.identity)
-        return Answer(digits.index(confidence), confidence, digits, None, self.identity)
+        return Answer(self.digits[digits.index(confidence)], confidence, digits, None, self.identity)
 
     def declined(self, reason: Literal["blank", "not_a_digit"]) -> Answer:
-        return Answer(None, 0.0, [0.0] * 10, reason, self.identity)
+        return Answer(None, 0.0, [0.0] * len(self.digits), reason, self.identity)

@@ -11,19 +11,20 @@ from inkdigit.ink.glyph import SIDE, glyph
 from inkdigit.ink.ink import Ink
 from inkdigit.network.feed_forward import Trace
 from inkdigit.network.network import Network
-from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.digits import DigitReader, meant
 
 SHAPES = {"directions": (8, 8, 8), "pixels": (8, 8), "trajectory": (-1, 6)}
 
 
-def inside(recogniser: DigitReader, ink: Ink) -> dict[str, Any]:
-    network, kind = recogniser.model.network, recogniser.model.features
-    features, picture = recogniser.features([ink]), glyph(ink.raster())
+def inside(reader: DigitReader, ink: Ink) -> dict[str, Any]:
+    network, kind, ink = reader.model.network, reader.model.features, meant(ink) or ink
+    features, picture = reader.features([ink]), glyph(ink.raster())
     trace = network.trace(features)
     values = features.reshape(SHAPES[kind])
     evidence = None
     if kind != "trajectory":
-        credit = values * input_gradient(network, trace).reshape(values.shape)
+        best = max(reader.digit_outputs, key=lambda index: trace.outputs[network.last][0, index])
+        credit = values * input_gradient(network, trace, best).reshape(values.shape)
         evidence = on_the_ink(credit, picture) if kind == "directions" else cv2.resize(credit, (SIDE, SIDE))
         evidence /= np.abs(evidence).max() + 1e-30
     return {
@@ -34,7 +35,7 @@ def inside(recogniser: DigitReader, ink: Ink) -> dict[str, Any]:
     }
 
 
-def input_gradient(network: Network, trace: Trace) -> Floats:
+def input_gradient(network: Network, trace: Trace, best: int) -> Floats:
     """How each input raises the best guess's sum above the other outputs' sums."""
 
     def deltas_of(index: int, errors: Floats, trace: Trace) -> Floats:
@@ -43,7 +44,7 @@ def input_gradient(network: Network, trace: Trace) -> Floats:
 
     outputs = trace.outputs[network.last]
     lead = np.full_like(outputs, -1 / (outputs.size - 1))
-    lead[0, outputs[0, :10].argmax()] = 1
+    lead[0, best] = 1
     return deltas_of(0, network.errors_at(0, network.backward(trace, lead, deltas_of), trace), trace)
 
 

@@ -1,0 +1,47 @@
+"""Tells a tap on the screen from writing."""
+
+import numpy as np
+
+from inkdigit.common.arrays import Floats
+from inkdigit.ink.ink import Drawing, bounds
+
+SLIP = 8  # pixels that a finger may slide during a tap
+SLIP_POINTS = 5  # that a screen reports in that time
+STRAIGHT = 1.2  # a slip's length over the distance between its ends
+
+# Shares of the writing's longer side
+DOT = 0.12  # a stroke this small is a dot
+REACH = (0.15, 0.5)  # how far a dot of it may lie to the side, and above or below as that of "?" does
+
+
+def is_tap(points: Floats) -> bool:
+    """Whether these points are a touch that slipped by a few pixels at most.
+
+    Strokes come in any unit, so size alone does not tell a tap from a tiny 1. A tap is small beside its
+    distance from the origin too, and it lies on whole pixels or is a brief, straight slide.
+    """
+    low, high = bounds(points)
+    span = (high - low).max()
+    if not 0 < span <= SLIP:
+        return bool(span == 0)
+    if np.abs(points).max() <= max(SLIP, 2 * span):
+        return False
+    length = np.hypot(*np.diff(points, axis=0).T).sum()
+    brief = len(points) <= SLIP_POINTS and length <= STRAIGHT * np.hypot(*(points[-1] - points[0]))
+    return bool(brief or (points == points.round()).all())
+
+
+def without_taps(drawing: Drawing) -> Drawing | None:
+    """One character without the dots that lie far from it. None if there was only a tap."""
+    if len(drawing.starts) == 1:
+        return None if is_tap(drawing.points) else drawing
+    low, high = (extreme.reduceat(drawing.points, drawing.starts) for extreme in (np.minimum, np.maximum))
+    spans = (high - low).max(axis=1)
+    dots = spans < DOT * spans.max()
+    if not dots.any():
+        return None if spans.max() <= SLIP and is_tap(drawing.points) else drawing
+    first, last = low[~dots].min(axis=0), high[~dots].max(axis=0)
+    gaps = np.maximum(first - high, low - last) / (last - first).max()
+    near = (gaps <= REACH).all(axis=1)
+    kept = Drawing.of([stroke for stroke, keep in zip(drawing.strokes, near, strict=True) if keep])
+    return None if is_tap(kept.points) else kept
