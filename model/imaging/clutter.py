@@ -14,6 +14,12 @@ from inkdigit.ink.rasters import outlines
 MAX_COMPONENTS = 5000
 TOO_MANY = f"The picture has over {MAX_COMPONENTS:,} separate marks."
 FAINT = 0.2  # of the darkest ink: a component ends where it fades below this
+PHOTO_GAIN = 1.6  # times the darkness of a photo's ink, which brings out the fainter parts of a line
+
+# A box that is drawn around the writing
+SMALLEST_BOX = 600  # square pixels
+BOX_FILL, TURNED_BOX_FILL = 0.7, 0.93  # its share of the upright and of the closest rectangle around it
+BOXED_HEIGHT = 0.2  # share of its height that the writing has at least
 
 
 def writing_in(
@@ -49,7 +55,7 @@ def writing_in(
     kept = writing(components, plausible)
     # Pens and pressure differ within one number, so each component is brought to full darkness;
     # in a photo, so are the fainter parts of its line.
-    gain = kept / darkest.clip(STRONG) * (1 if paper is None else 1.6)
+    gain = kept / darkest.clip(STRONG) * (1 if paper is None else PHOTO_GAIN)
     darkness.ravel()[inked] = 255 * np.minimum(values * gain[owner], 1)
     x, y, width, height = cv2.boundingRect(darkness)
     return Bitmap(darkness[y : y + height, x : x + width], (origin[0] + left + x, origin[1] + top + y))
@@ -59,12 +65,14 @@ def erase_if_box(darkness: Raster, outline: Floats) -> bool:
     """Erase a rectangle, such as a field of a form, that has writing inside it and clear of it."""
     left, top, width, height = cv2.boundingRect(outline)
     area = cv2.contourArea(outline)
-    if area < max(600, 0.7 * width * height) or area < 0.93 * math.prod(cv2.minAreaRect(outline)[1]):
+    if area < max(SMALLEST_BOX, BOX_FILL * width * height):
+        return False
+    if area < TURNED_BOX_FILL * math.prod(cv2.minAreaRect(outline)[1]):
         return False
     field = darkness[top : top + height, left : left + width]
     labels = cv2.connectedComponents(field)[1]
     frame = labels == labels[outline[0, 0, 1] - top, outline[0, 0, 0] - left]
-    if cv2.boundingRect(field * ~frame)[3] < 0.2 * height:
+    if cv2.boundingRect(field * ~frame)[3] < BOXED_HEIGHT * height:
         return False
     field[frame] = 0
     return True

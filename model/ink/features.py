@@ -11,13 +11,15 @@ from inkdigit.common.errors import InputError
 from inkdigit.ink.glyph import SIDE, coarse_glyph, glyph
 from inkdigit.ink.ink import Drawing, Ink, bounds
 
-CELLS = 8
+CELLS = 8  # along each side of the grid that the gradients are pooled on
+POOLING_SPREAD = 1.8  # pixels: the standard deviation of the Gaussian around each cell
+COARSE_PEN = 10  # pixels: the lines of scikit-learn's digits are about a sixth of their height wide
 LENGTH = 4.0  # of a direction vector; a row of 8×8 pixels has about the same, so the same rates suit both
 TRAJECTORY_POINTS = 10  # few, because the context is not trained to remember far back
 AT_ONCE = 16  # glyphs whose planes fit the processor's cache
 
 _offsets = np.arange(SIDE) - (np.arange(CELLS)[:, None] + 0.5) * SIDE / CELLS + 0.5
-POOL = np.exp(-0.5 * (_offsets / 1.8) ** 2).astype(np.float32)  # (8, 32): a Gaussian around each cell
+POOL = np.exp(-0.5 * (_offsets / POOLING_SPREAD) ** 2).astype(np.float32)  # (cells, pixels)
 _POOL_ACROSS = np.ascontiguousarray(POOL.T)
 
 
@@ -59,8 +61,7 @@ def directions(inks: Sequence[Ink]) -> Floats:
 
 
 def pixels(inks: Sequence[Ink]) -> Floats:
-    # The lines of scikit-learn's digits are about a sixth of their height wide.
-    rasters = [ink.raster(pen=10) if isinstance(ink, Drawing) else ink.raster() for ink in inks]
+    rasters = [ink.raster(COARSE_PEN) if isinstance(ink, Drawing) else ink.raster() for ink in inks]
     return np.array([coarse_glyph(raster).ravel() for raster in rasters])
 
 

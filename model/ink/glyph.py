@@ -7,14 +7,16 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 
-SIDE = 32
+SIDE = 32  # pixels
+FINEST = 3 * SIDE  # pixels along a raster, beyond which it has more detail than a glyph can hold
 SPAN = 4.9  # standard deviations of the ink that fill the glyph
 UPRIGHT = 0.7  # share of the slant that is taken out
+MAX_SLANT = 0.7  # pixels across for each pixel down
+COARSE_SIDE, COARSE_WIDTH = 8, 6  # cells of scikit-learn's digits, and how many of them a digit spans across
 
 
 def compact(raster: Raster) -> Raster:
-    """Without the detail that a glyph cannot hold."""
-    while max(raster.shape) > 3 * SIDE:
+    while max(raster.shape) > FINEST:
         raster = cv2.pyrDown(raster)
     return raster
 
@@ -28,7 +30,7 @@ def glyph(raster: Raster) -> Raster:
     # A pixel is a square, not a point, which adds 1/12 to each variance.
     variance_x, variance_y = moments["mu20"] / mass + 1 / 12, moments["mu02"] / mass + 1 / 12
     covariance = moments["mu11"] / mass
-    slant = UPRIGHT * min(max(covariance / variance_y, -0.7), 0.7)
+    slant = UPRIGHT * min(max(covariance / variance_y, -MAX_SLANT), MAX_SLANT)
     width = SPAN * math.sqrt(variance_x - 2 * slant * covariance + slant**2 * variance_y)
     height = SPAN * math.sqrt(variance_y)
     # The narrow side is stretched only part of the way, so that a 1 stays thin.
@@ -48,11 +50,11 @@ def glyph(raster: Raster) -> Raster:
 
 def coarse_glyph(raster: Raster) -> Floats:
     """(8, 8) from 0 to 1, framed like scikit-learn's digits: full height, centred, at most 6 cells wide."""
-    if raster.shape != (8, 8):
+    if raster.shape != (COARSE_SIDE, COARSE_SIDE):
         left, top, width, height = cv2.boundingRect(raster)
-        frame_width = max(height, round(width * 8 / 6))
+        frame_width = max(height, round(width * COARSE_SIDE / COARSE_WIDTH))
         margin = (frame_width - width) // 2
         crop = raster[top : top + height, left : left + width].astype(np.float32)
         framed = np.pad(crop, ((0, 0), (margin, frame_width - width - margin)))
-        raster = cv2.resize(framed, (8, 8), interpolation=cv2.INTER_AREA)
+        raster = cv2.resize(framed, (COARSE_SIDE, COARSE_SIDE), interpolation=cv2.INTER_AREA)
     return np.divide(raster, max(float(raster.max()), 1e-6), dtype=np.float32)

@@ -31,3 +31,8 @@ def stretched(values: Raster) -> Raster:
     low, high = float(values.min()), float(values.max())
     unit = np.subtract(values, low, dtype=np.float32 if values.itemsize < 8 else None) / (high - low or 1)
     return cv2.convertScaleAbs(unit, alpha=255)
+
+
+def rim_of(values: Raster) -> Raster:
+    """The outermost pixels."""
+    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])

@@ -1,14 +1,18 @@
+import io
+
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageOps
 
 from inkdigit.common.errors import InputError
-from inkdigit.imaging.paper import is_cropped
+from inkdigit.imaging.flat import is_cropped
 from inkdigit.ink.rasters import quantile
 from inkdigit.reading.numbers.reading import read, text_of
 from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo, picture_ink
 
+pillow_heif.register_heif_opener()  # to write the format
 CLEAR = (0, 0, 0, 0)
 
 
@@ -30,6 +34,10 @@ def tight(drawing, pen):
 
 def shaded(pixels):
     return encoded((pixels * np.linspace(0.6, 0.8, pixels.shape[1])).astype(np.uint8), "JPEG")
+
+
+def tilted(pixels):
+    return np.asarray(Image.fromarray(pixels).rotate(8, Image.BILINEAR, fillcolor=int(pixels[0, 0])))
 
 
 FORMS = {
@@ -66,7 +74,14 @@ FORMS = {
     "framed": lambda d: encoded(np.pad(plain(d), 3)),
     "canvas in a screenshot": lambda d: encoded(np.pad(plain(d), 120, constant_values=200)),
     "close-up of a marker": lambda d: shaded(plain(d, size=(480, 640), height=460, pen=54)),
+    "close-up of a fat digit": lambda d: shaded(plain(d, size=(300, 360), height=250, pen=50)),
+    "the same in chalk": lambda d: shaded(255 - plain(d, size=(300, 360), height=250, pen=50)),
+    "small tight crop": lambda d: encoded(ImageOps.contain(Image.open(io.BytesIO(tight(d, 24))), (36, 36))),
+    "small photo, off centre": lambda d: shaded(
+        plain(d, size=(128, 96), height=30, pen=2, centre=(0.5, 0.17))
+    ),
     "note on a dark desk": lambda d: shaded(np.pad(plain(d, height=110, pen=3), 200, constant_values=30)),
+    "tilted note on a desk": lambda d: shaded(tilted(np.pad(plain(d, pen=4), 200, constant_values=30))),
     "box on a form": lambda d: encoded(np.pad(np.pad(plain(d), 2), 30, constant_values=255)),
 }
 
