@@ -1,0 +1,136 @@
+"""A table's rules in order, each carried across the whole table."""
+
+from dataclasses import dataclass
+from itertools import compress, pairwise
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from inkdigit.common.arrays import Floats, Mask
+from inkdigit.reading.tables.ridges import STRIP, Ridge
+
+SAME_RULE = 5  # pixels between two ridges that are pieces of one rule
+STEADY = 9  # crests, over which a course is smoothed
+OPEN_SIDE = 0.45  # of a usual cell: rules that overhang the last one by this much have cells between them
+LEAST_OVERHANG = 16  # pixels
+
+
+@dataclass(frozen=True)
+class Rule:
+    course: Floats  # for a horizontal rule, its y at each x of the page
+    drawn: Mask  # at each x
+    strength: float = 0  # grey levels; 0 for the undrawn side of a table without a frame
+
+    def shifted(self, by: float) -> "Rule":
+        return Rule(self.course + by, np.zeros_like(self.drawn))
+
+
+def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
+    """Top to bottom. Where a rule is not drawn, it keeps its place between its neighbours."""
+    rules: list[Rule] = []
+    everywhere = np.arange(size)
+    for ridge in sorted(ridges, key=lambda ridge: -ridge.length):
+        middle = len(ridge.along) // 2
+        x, y = int(ridge.along[middle]), ridge.across[middle]
+        place = sum(rule.course[x] < y for rule in rules)
+        neighbours = rules[max(0, place - 1) : place + 1]
+        if neighbours:
+            first, last = neighbours[0].course, neighbours[-1].course
+            guide = first + (last - first) * (y - first[x]) / max(last[x] - first[x], 1)
+        else:
+            guide = np.polyval(np.polyfit(ridge.along, ridge.across, 1), everywhere)
+        offsets = steadied(ridge.across - guide[ridge.along.astype(int)])
+        course = guide + np.interp(everywhere, ridge.along, offsets)
+        drawn = np.zeros(size, bool)
+        drawn[ridge.along.astype(int)[:, None] + np.arange(STRIP) - 1] = True
+        for rule in neighbours:
+            if np.abs(rule.course - course)[drawn].mean() < SAME_RULE + SAME_RULE * (~rule.drawn[drawn]).mean():
+                rule.course[drawn & ~rule.drawn] = course[drawn & ~rule.drawn]
+                rule.drawn[drawn] = True
+                break
+        else:
+            rules.insert(place, Rule(course, drawn, ridge.strength))
+    return rules
+
+
+def steadied(offsets: Floats) -> Floats:
+    """Without the bumps that writing on a rule gives its crests."""
+    inner = offsets[1:-1]
+    padded = inner[np.arange(-1 - STEADY // 2, len(offsets) - 1 + STEADY // 2).clip(0, len(inner) - 1)]
+    medians = np.sort(sliding_window_view(padded, STEADY))[:, STEADY // 2]
+    return cv2.blur(medians[None], (5, 1), borderType=cv2.BORDER_REPLICATE)[0]
+
+
+@dataclass(frozen=True)
+class Grid:
+    horizontal: list[Rule]
+    vertical: list[Rule]
+
+    @property
+    def transposed(self) -> "Grid":
+        return Grid(self.vertical, self.horizontal)
+
+    def junctions(self) -> tuple[Floats, Floats]:
+        """x and y, each with a row for each horizontal rule and a column for each vertical one."""
+        y = np.array([[rule.course.mean()] * len(self.vertical) for rule in self.horizontal])
+        for _ in range(3):
+            x = followed(self.vertical, y.T).T
+            y = followed(self.horizontal, x)
+        return x, y
+
+    def heights(self) -> Floats:
+        """Of the rows."""
+        x, y = self.junctions()
+        heights: Floats = np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)).mean(axis=1)
+        return heights
+
+    def overhangs(self) -> tuple[float, float]:
+        """How far most of the vertical rules go on above the first horizontal one, and below the last."""
+        _, y = self.junctions()
+        ends = np.array([np.flatnonzero(rule.drawn)[[0, -1]] for rule in self.vertical if rule.strength])
+        real = [bool(rule.strength) for rule in self.vertical]
+        above, below = np.sort([y[0, real] - ends[:, 0], ends[:, 1] - y[-1, real]])[:, (len(ends) - 1) // 2]
+        return above, below
+
+    def edges(self) -> Mask:
+        """(rows, vertical rules): whether the rule is drawn beside that row."""
+        _, y = self.junctions()
+        so_far = np.cumsum([rule.drawn for rule in self.vertical], axis=1).T
+        ends = y.astype(int).clip(0, len(so_far) - 1)
+        drawn: Mask = np.diff(np.take_along_axis(so_far, ends, 0), axis=0) >= 0.7 * np.diff(ends, axis=0)
+        return drawn
+
+    def stacked(self) -> list["Grid"]:
+        """The tables in this one: it is parted wherever no vertical rule leads from one row to the next."""
+        edges = self.edges()
+        gaps = np.flatnonzero(~edges.any(axis=1)).tolist()
+        if not gaps:
+            return [self]
+        return [
+            Grid(self.horizontal[start + 1 : end + 1], list(compress(self.vertical, edges[start + 1 : end].any(axis=0))))
+            for start, end in pairwise([-1, *gaps, len(edges)])
+            if end > start + 1
+        ]
+
+    def with_open_rows(self) -> "Grid":
+        """With undrawn rules above and below, where the table has no frame or the picture cuts it off."""
+        least = max(LEAST_OVERHANG, OPEN_SIDE * usual(self.heights()))
+        above, below = self.overhangs()
+        first = [self.horizontal[0].shifted(-above - STRIP)] if above > least else []
+        last = [self.horizontal[-1].shifted(below + STRIP)] if below > least else []
+        return Grid([*first, *self.horizontal, *last], self.vertical)
+
+
+def usual(sizes: Floats) -> float:
+    """A median that the slivers between double rules do not pull down."""
+    if not len(sizes):
+        return 0
+    ordered = np.sort(sizes)
+    return float(np.median(ordered[ordered >= 0.3 * ordered[len(ordered) * 2 // 3]]))
+
+
+def followed(rules: list[Rule], along: Floats) -> Floats:
+    """Each rule's course at the places in its row of `along`."""
+    places = along.astype(int).clip(0, len(rules[0].course) - 1)
+    return np.array([rule.course[row] for rule, row in zip(rules, places, strict=True)])

@@ -1,0 +1,47 @@
+"""Rows and columns that no rule parts, but a clear strip of paper does."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from inkdigit.common.arrays import Integers
+from inkdigit.reading.tables.marks import Marks
+
+LINE = 0.4  # of the writing's height: a lower run of ink is part of a character, not a line
+COLUMN_GAP = 1.2  # of the writing's height; the gaps between words and groups of digits are narrower
+
+
+def runs(inked: Integers, gap: float, least: float) -> Integers:
+    """(runs, 2): where each run of ink starts and ends. Runs are `gap` apart, and at least `least` long."""
+    places = np.flatnonzero(inked)
+    if not len(places):
+        return np.zeros((0, 2), int)
+    breaks = np.flatnonzero(np.diff(places) > gap)
+    found = np.column_stack([places[np.r_[0, breaks + 1]], places[np.r_[breaks, -1]] + 1])
+    return found[found[:, 1] - found[:, 0] >= least]
+
+
+def gutters(values: Integers, band: Integers, other: Integers, gap: float, least: float) -> list[list[int]]:
+    """For each band, the gaps that run through it, where at least two cells have ink on both their sides."""
+    shape = band.max() + 1, values.max() + 1
+    inked = np.bincount(band * shape[1] + values, minlength=shape[0] * shape[1]).reshape(shape)
+    found = []
+    for number, profile in enumerate(inked):
+        places = [int(end + start) // 2 for (_, end), (start, _) in pairwise(runs(profile, gap, least))]
+        if places:
+            own, cells = values[band == number], other[band == number]
+            places = [at for at in places if len(np.intersect1d(cells[own < at], cells[own > at])) >= 2]
+        found.append(places)
+    return found
+
+
+def unruled_rows(marks: Marks, row: Integers, column: Integers) -> list[int]:
+    found = gutters(marks.y, row, column, 1, LINE * marks.height)
+    if len(found) > 3 and len(found[1]) < 3:
+        found[1] = []  # headings that wrap
+    return [place for places in found for place in places]
+
+
+def unruled_columns(marks: Marks, row: Integers, column: Integers) -> list[int]:
+    found = gutters(marks.x, column, row, COLUMN_GAP * marks.height, 1)
+    return [place for places in found for place in places]

@@ -1,0 +1,77 @@
+"""A table's rows and columns as its writing bears them out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkdigit.common.arrays import Integers, Mask, Raster
+from inkdigit.reading.tables.erasing import without_rules
+from inkdigit.reading.tables.grid import Grid, Rule, usual
+from inkdigit.reading.tables.gutters import unruled_columns, unruled_rows
+from inkdigit.reading.tables.marks import Marks, find_marks, owners
+from inkdigit.reading.tables.straightening import Straight, straightened
+
+SLIVER = 0.45  # of a usual cell's shorter side: an empty row this thin is the inside of a double rule
+WHOLE = 0.8  # of a usual row: an empty open row that is thinner is only the rules' overshoot
+
+
+@dataclass(frozen=True)
+class Layout:
+    straight: Straight
+    writing: Raster  # the straight picture without its rules
+    ruled: Mask  # where they were
+    rows: Integers  # (rows, 2): the top and bottom of each
+    columns: Integers
+    marks: Marks  # those inside the table
+    cell: Integers  # of each of their pixels, counted in reading order
+    strays: Marks  # specks, and what lies outside
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    def filled(self) -> Mask:
+        return np.bincount(self.cell, minlength=len(self.rows) * len(self.columns)).reshape(self.shape) > 0
+
+
+def lay_out(darkness: Raster, grid: Grid) -> Layout:
+    straight = straightened(darkness, grid)
+    rows, columns = straight.rows.places, straight.columns.places
+    side = min(usual(np.diff(rows)), usual(np.diff(columns)))
+    writing, ruled = without_rules(straight, side)
+    strength = float(np.median([rule.strength for rule in grid.horizontal + grid.vertical]))
+    found = find_marks(writing, ruled, side, strength)
+    marks, row, column, strays = placed(found, rows, columns)
+    if len(row) and (more := unruled_rows(marks, row, column)):
+        rows = np.union1d(rows, more)
+        marks, row, column, strays = placed(found, rows, columns)
+    if len(row) and (more := unruled_columns(marks, row, column)):
+        columns = np.union1d(columns, more)
+        marks, row, column, strays = placed(found, rows, columns)
+    kept_rows, kept_columns = kept(rows, row, grid.horizontal, side), kept(columns, column, grid.vertical, side)
+    cell = (np.cumsum(kept_rows) - 1)[row] * kept_columns.sum() + (np.cumsum(kept_columns) - 1)[column]
+    return Layout(
+        straight, writing, ruled, between(rows)[kept_rows], between(columns)[kept_columns], marks, cell, strays
+    )
+
+
+def placed(marks: Marks, rows: Integers, columns: Integers) -> tuple[Marks, Integers, Integers, Marks]:
+    """The marks inside the table, their rows and their columns; and the other marks."""
+    row, column = owners(marks, rows, columns)
+    inside = (row > 0) & (row < len(rows)) & (column > 0) & (column < len(columns))
+    return marks.where(inside), row[inside] - 1, column[inside] - 1, marks.where(~inside)
+
+
+def kept(places: Integers, written: Integers, rules: list[Rule], side: float) -> Mask:
+    """Which of the bands between the places are rows. One that holds writing always is."""
+    sizes = np.diff(places)
+    least = np.full(len(sizes), SLIVER * side)
+    for end in 0, -1:
+        if not rules[end].strength:
+            least[end] = WHOLE * usual(sizes)
+    rows: Mask = (sizes >= least) | (np.bincount(written, minlength=len(sizes)) > 0)
+    return rows
+
+
+def between(places: Integers) -> Integers:
+    return np.column_stack([places[:-1], places[1:]])

@@ -1,0 +1,91 @@
+"""Which ridges belong together: in a table, each rule meets most of the rules that run the other way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkdigit.common.arrays import Floats, Mask, Raster
+from inkdigit.reading.tables.ridges import STRIP, Ridge
+from inkdigit.reading.tables.vetting import is_rule
+
+SHORT_BY = 0.03  # of its length: how far a rule drawn by hand may stop short of the one that it meets
+MOST_SHORT_BY = 16  # pixels
+FIRST_SHARE = 0.35  # less than most, since the first rule also meets the strokes that touch it
+LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
+ROUNDS = 6
+
+
+@dataclass(frozen=True)
+class Mesh:
+    horizontal: list[Ridge]
+    vertical: list[Ridge]
+
+
+class Family:
+    """The ridges that run one way, and what is known of them so far."""
+
+    def __init__(self, ridges: list[Ridge], darkness: Raster) -> None:
+        self.ridges, self.darkness = ridges, darkness
+        self.length = np.array([ridge.length for ridge in ridges])
+        self.free = np.ones(len(ridges), bool)  # neither in a table nor found to be writing
+        self.vetted = np.zeros(len(ridges), bool)
+        self.start, self.end = np.array([ridge.along[[0, -1]] for ridge in ridges]).T[..., None]
+        along = np.arange(0, darkness.shape[1], STRIP)
+        self.courses = np.array([ridge.at(along) for ridge in ridges], np.float32)
+
+    def across(self, along: Floats) -> Floats:
+        """Where each ridge is at the places in its row of `along`."""
+        strips = np.minimum((along / STRIP).astype(int), self.courses.shape[1] - 1)
+        return np.take_along_axis(self.courses, strips, axis=1)
+
+    def reaches(self, along: Floats) -> Mask:
+        slack = np.minimum(SHORT_BY * self.length + STRIP, MOST_SHORT_BY)[:, None]
+        within: Mask = (along > self.start - slack) & (along < self.end + slack)
+        return within
+
+    def vet(self, chosen: Mask, junctions: Floats, meets: Mask) -> bool:
+        """Whether all the chosen are rules. Those that are writing are set aside."""
+        for index in np.flatnonzero(chosen & ~self.vetted):
+            self.free[index] = is_rule(self.darkness, self.ridges[index], junctions[index, meets[index]])
+        self.vetted |= chosen
+        return bool(self.free[chosen].all())
+
+    def take(self, chosen: Mask) -> list[Ridge]:
+        taken = [self.ridges[index] for index in np.flatnonzero(chosen & self.free)]
+        self.free &= ~chosen
+        return taken
+
+
+def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:
+    """The largest first."""
+    y = rows.across(np.tile(columns.courses.mean(axis=1), (len(rows.ridges), 1)))
+    x = columns.across(y.T).T
+    y = rows.across(x)
+    meets = rows.reaches(x) & columns.reaches(y.T).T
+    for family, its_meets in (rows, meets), (columns, meets.T):
+        family.free &= its_meets.sum(axis=1) >= np.where(family.length < LONE_RULE, 2, 1)
+    for seed in np.argsort(-(meets @ (columns.length * columns.free)) * rows.length):
+        while rows.free[seed]:
+            across, down = mutual(meets & rows.free[:, None] & columns.free, seed, rows.length, columns.length)
+            if not (across.any() and down.any()):
+                break
+            if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):
+                # A rule that merged cells interrupt meets only some of the others.
+                partly_across = rows.free & ((meets & down).sum(axis=1) > 2)
+                partly_down = columns.free & ((meets.T & across).sum(axis=1) > 2)
+                rows.vet(partly_across, x, meets & down)
+                columns.vet(partly_down, y.T, meets.T & across)
+                yield Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
+
+
+def mutual(meets: Mask, seed: int, row_lengths: Floats, column_lengths: Floats) -> tuple[Mask, Mask]:
+    """From one horizontal rule, the rules of both ways that each meet most of the other way's, by length."""
+    down, share = meets[seed], FIRST_SHARE
+    for _ in range(ROUNDS):
+        across = meets[:, down] @ column_lengths[down] > share * column_lengths[down].sum()
+        before, down = down, row_lengths[across] @ meets[across] > 0.55 * row_lengths[across].sum()
+        if (down == before).all():
+            break
+        share = 0.5
+    return across, down
