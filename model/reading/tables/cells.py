@@ -56,7 +56,10 @@ def ownership(layout: Layout) -> tuple[Integers, Mask]:
 
 def cut_off_cells(layout: Layout) -> Mask:
     """Those whose writing runs out of the picture."""
-    return np.zeros(len(layout.rows) * len(layout.columns), bool)
+    x, y = layout.straight.on_page(layout.marks.x, layout.marks.y).T
+    height, width = layout.straight.page_shape
+    at_edge = (np.minimum(x, y) < 1) | (x > width - 2) | (y > height - 2)
+    return np.bincount(layout.cell[at_edge], minlength=len(layout.rows) * len(layout.columns)) > 0
 
 
 def outline(layout: Layout, to_page: Floats) -> Floats:

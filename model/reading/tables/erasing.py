@@ -42,6 +42,8 @@ def erase(darkness: Raster, ruled: Mask, ruling: Ruling) -> None:
         # The lower quantile gives the width, since writing beside the rule would broaden the higher one.
         typical, dark = ordered[:, count * 6 // 10], ordered[:, int(count * DARK_SHARE)]
         reach = min(half_width(typical if typical[room] > dark[room] / 3 else dark, SKIRT), room - 1)
+        if ordered[room, count // 4] > typical[room] / 2:  # solid, so what is much darker is writing along it
+            dark = np.minimum(dark, UNEVEN * typical + 4)
         rule = UNEVEN * cv2.dilate(dark[room - reach : room + reach + 1, None], None).astype(np.float32)
         pixels = darkness[y - reach : y + reach + 1]
         # Ink on a rule takes away its share of the light that the rule has left.

@@ -71,6 +71,10 @@ class Grid:
     def transposed(self) -> "Grid":
         return Grid(self.vertical, self.horizontal)
 
+    @property
+    def cells(self) -> int:
+        return (len(self.horizontal) - 1) * (len(self.vertical) - 1)
+
     def junctions(self) -> tuple[Floats, Floats]:
         """x and y, each with a row for each horizontal rule and a column for each vertical one."""
         y = np.array([[rule.course.mean()] * len(self.vertical) for rule in self.horizontal])
@@ -78,6 +82,13 @@ class Grid:
             x = followed(self.vertical, y.T).T
             y = followed(self.horizontal, x)
         return x, y
+
+    def corners(self) -> Floats:
+        x, y = Grid(*([rules[0], rules[-1]] for rules in (self.horizontal, self.vertical))).junctions()
+        return np.column_stack([x.flat[[0, 1, 3, 2]], y.flat[[0, 1, 3, 2]]]).astype(np.float32)
+
+    def open_sides(self) -> int:
+        return sum(not rules[end].strength for rules in (self.horizontal, self.vertical) for end in (0, -1))
 
     def heights(self) -> Floats:
         """Of the rows."""

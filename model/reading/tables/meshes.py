@@ -7,12 +7,14 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Mask, Raster
 from inkdigit.reading.tables.ridges import STRIP, Ridge
-from inkdigit.reading.tables.vetting import is_rule
+from inkdigit.reading.tables.vetting import as_rule
 
 SHORT_BY = 0.03  # of its length: how far a rule drawn by hand may stop short of the one that it meets
 MOST_SHORT_BY = 16  # pixels
 FIRST_SHARE = 0.35  # less than most, since the first rule also meets the strokes that touch it
 LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
+CLEAR = 0.7  # of a small mesh's length has bare paper on both sides
+MANY_JUNCTIONS = 16  # too many to be chance
 ROUNDS = 6
 
 
@@ -20,6 +22,12 @@ ROUNDS = 6
 class Mesh:
     horizontal: list[Ridge]
     vertical: list[Ridge]
+
+    def stands_clear(self) -> bool:
+        """The strokes of a word can form a small mesh too, but have other strokes close beside them."""
+        ridges = self.horizontal + self.vertical
+        clear = np.average([ridge.clear for ridge in ridges], weights=[ridge.length for ridge in ridges])
+        return bool(clear > CLEAR) or len(self.horizontal) * len(self.vertical) >= MANY_JUNCTIONS
 
 
 class Family:
@@ -47,7 +55,8 @@ class Family:
     def vet(self, chosen: Mask, junctions: Floats, meets: Mask) -> bool:
         """Whether all the chosen are rules. Those that are writing are set aside."""
         for index in np.flatnonzero(chosen & ~self.vetted):
-            self.free[index] = is_rule(self.darkness, self.ridges[index], junctions[index, meets[index]])
+            rule = as_rule(self.darkness, self.ridges[index], junctions[index, meets[index]])
+            self.ridges[index], self.free[index] = rule or self.ridges[index], rule is not None
         self.vetted |= chosen
         return bool(self.free[chosen].all())
 

@@ -29,7 +29,8 @@ FINE = 16  # steps to a grey level, since a faint line spans only a few levels
 class Ridge:
     along: Floats  # the crests' x, rising
     across: Floats  # their y
-    strength: float  # grey levels above the paper beside it
+    strength: float = 0  # its darkness in grey levels, once it is known to be a rule
+    clear: float = 0  # likewise, the share of it that has bare paper on both sides
 
     @property
     def length(self) -> float:
@@ -77,7 +78,7 @@ def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> lis
     order = np.flatnonzero(np.bincount(label)[label] >= SHORTEST)
     order = order[np.argsort(place[order] * 256 - prominence[order])]
     order = order[np.diff(place[order], prepend=-1) > 0]
-    label, x, y, prominence = label[order], (strip[order] + 0.5) * STRIP - 0.5, y[order], prominence[order]
+    label, x, y = label[order], (strip[order] + 0.5) * STRIP - 0.5, y[order]
     inner = label[:-4] == label[4:]
     kinked: Mask = np.abs(y[:-4] - 2 * y[2:-2] + y[4:]) > KINK
     starts = np.flatnonzero(np.diff(label, prepend=-1, append=-1))
@@ -85,7 +86,7 @@ def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> lis
     counts = np.diff(starts)
     smooth = (counts >= SHORTEST) & (kinks <= MOST_KINKS * (counts - 4))
     return [
-        Ridge(x[start:end], y[start:end], float(np.sort(prominence[start:end])[(end - start) // 2]))
+        Ridge(x[start:end], y[start:end])
         for (start, end), wanted in zip(pairwise(starts.tolist()), smooth.tolist(), strict=True)
         if wanted
     ]
@@ -127,4 +128,4 @@ def end_to_end(pieces: list[Ridge]) -> Ridge:
         return pieces[0]
     along, first = np.unique(np.concatenate([piece.along for piece in pieces]), return_index=True)
     across = np.concatenate([piece.across for piece in pieces])[first]
-    return Ridge(along, across, max(pieces, key=lambda piece: piece.length).strength)
+    return Ridge(along, across)

@@ -26,6 +26,7 @@ class Straight:
     columns: Ruling
     page_x: Floats  # where each pixel came from
     page_y: Floats
+    page_shape: tuple[int, ...]
 
     def on_page(self, x: Integers, y: Integers) -> Floats:
         at = y.clip(0, len(self.darkness) - 1), x.clip(0, self.darkness.shape[1] - 1)
@@ -39,7 +40,8 @@ def straightened(darkness: Raster, grid: Grid) -> Straight:
     ys, rows = sampled(wider.horizontal, x, along, down)
     xs, columns = sampled(wider.vertical, y.T, down, along)
     page_x, page_y = xs.T @ blend(along).T, blend(down) @ ys
-    return Straight(cv2.remap(darkness, page_x, page_y, cv2.INTER_LINEAR), rows, columns, page_x, page_y)
+    pixels = cv2.remap(darkness, page_x, page_y, cv2.INTER_LINEAR)
+    return Straight(pixels, rows, columns, page_x, page_y, darkness.shape)
 
 
 def with_margins(grid: Grid) -> tuple[list[Rule], Integers]:

@@ -1,5 +1,7 @@
 """Tells a rule from writing that happens to stand in line, such as a column of ones."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -29,23 +31,23 @@ def half_width(profile: Floats, share: float) -> int:
     return reach
 
 
-def is_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> bool:
-    """A rule runs unbroken from junction to junction, or else it is dotted, with clear paper beside it."""
+def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
+    """The ridge with its measurements, if it runs unbroken from junction to junction or is cleanly dotted."""
     stops = np.unique((junctions if len(junctions) > 1 else ridge.along[[1, -2]]).astype(int))
-    if stops[-1] - stops[0] < 8:
-        return False
     # A rule drawn by hand may stop short of the outermost junctions.
-    if ridge.length > 4 * (stops[-1] - stops[0]) / len(stops):
+    if len(stops) > 2 or ridge.length > 100:
         stops = np.unique(stops.clip(int(ridge.along[2]), int(ridge.along[-3])))
+    if stops[-1] - stops[0] < 8:
+        return None
     along = np.arange(stops[0], stops[-1] + 1)
     pixels = band(darkness, along, ridge.at(along))
     middle = pixels[BESIDE - 1 : BESIDE + 2].max(axis=0)
-    level = float(np.sort(middle)[len(middle) * 6 // 10])
-    broken = middle < min(BREAK * level, level - DEEP)
-    cells = max(1, len(stops) - 1)
-    if np.logical_or.reduceat(broken, stops[:cells] - stops[0]).mean() < 0.6:
-        return True
+    level = float(np.sort(middle)[len(middle) * 7 // 10])
+    light = min(BREAK * level, level - DEEP)
+    broken = middle < light
     reach = min(half_width(pixels.mean(axis=1), 0.3) + 2, BESIDE)
     beside = np.maximum(pixels[BESIDE - reach], pixels[BESIDE + reach])
-    breaks = np.count_nonzero(broken[1:] & ~broken[:-1])
-    return bool(breaks > DOTS * cells and (beside[~broken] < BREAK * level).mean() > CLEAR)
+    clear = float((beside < max(0.6 * level, DEEP))[~broken].mean())
+    solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.6
+    dotted = np.count_nonzero(broken[1:] & ~broken[:-1]) > DOTS * (len(stops) - 1) and clear > CLEAR
+    return replace(ridge, strength=max(level, 1), clear=clear) if solid or dotted else None
