@@ -114,7 +114,9 @@ class Sheet:
             if kind == "double" and number % 4 == 0:
                 lines = [points - 3 * along[::-1], points + 3 * along[::-1]]
             width = 4 if kind == "heavy" and number % 3 == 0 else 2 if kind == "by-hand" else 1
-            cv2.polylines(cover, [(line * 16).astype(np.int32) for line in lines], False, 255, width, cv2.LINE_AA, 4)
+            cv2.polylines(
+                cover, [(line * 16).astype(np.int32) for line in lines], False, 255, width, cv2.LINE_AA, 4
+            )
         self.stamp(cover, self.width / 2, self.height / 2, darkness or (0.18 if kind == "faint" else 0.75))
 
     def paper(self, kind, pitch=31, darkness=0.2):

@@ -48,7 +48,10 @@ def follows(first: Ridge, second: Ridge) -> bool:
 def upright(dividers: list[Ridge]) -> list[Ridge]:
     """Without the tall strokes that reach from the top of a box to its bottom."""
     x, slopes = np.array(
-        [(each.across[0], (each.across[-2] - each.across[1]) / (each.along[-2] - each.along[1])) for each in dividers]
+        [
+            (each.across[0], (each.across[-2] - each.across[1]) / (each.along[-2] - each.along[1]))
+            for each in dividers
+        ]
     ).T
     ends = [x.argmin(), x.argmax()]
     expected = np.interp(x, x[ends], slopes[ends])
@@ -65,7 +68,12 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
     standing = cv2.dilate(pixels[foot - SHORTEST_TOOTH : foot], np.ones((1, 2), np.uint8)).min(axis=0)
     inked = standing > max(TOOTH * np.median(pixels[BESIDE]), 8)
     starts, ends = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2).T
-    if len(starts) <= FEWEST or starts[0] > 5 * STRIP or ends[-1] < len(along) - 5 * STRIP or inked.mean() > 0.5:
+    if (
+        len(starts) <= FEWEST
+        or starts[0] > 5 * STRIP
+        or ends[-1] < len(along) - 5 * STRIP
+        or inked.mean() > 0.5
+    ):
         return None
     middles = (starts + ends) / 2 - 1
     left, right = middles[0], middles[-1]
@@ -111,7 +119,10 @@ def combed(darkness: Raster, top: Rule, base: Rule, places: Floats, leans: Float
     courses = places[:, None] + leans[:, None] * (y - feet[:, None])
     rise = np.arange(round((base.course - top.course)[int(places[0])]) + 2)
     pixels = np.array(
-        [band(darkness.T, foot - rise, x - lean * rise, 1).max(axis=0) for x, foot, lean in zip(places, feet, leans, strict=True)]
+        [
+            band(darkness.T, foot - rise, x - lean * rise, 1).max(axis=0)
+            for x, foot, lean in zip(places, feet, leans, strict=True)
+        ]
     )
     heights = np.cumprod(pixels > TOOTH * np.median(pixels[:, SHORTEST_TOOTH + 1]), axis=1).sum(axis=1)
     height = np.median(heights)

@@ -24,7 +24,12 @@ def fields(layout: Layout, to_page: Floats) -> list[list[Field]]:
     corners = on_page(layout, x, y, to_page)
     padding = round(PADDING * marks.height) + 2
     (left, right), (top, bottom) = spans(marks.x, layout.cell, count), spans(marks.y, layout.cell, count)
-    left, top, right, bottom = (left - padding).clip(0), (top - padding).clip(0), right + padding, bottom + padding
+    left, top, right, bottom = (
+        (left - padding).clip(0),
+        (top - padding).clip(0),
+        right + padding,
+        bottom + padding,
+    )
     right, bottom = right.clip(0, layout.writing.shape[1] - 1), bottom.clip(0, len(layout.writing) - 1)
     crops = on_page(layout, np.c_[left, right, right, left], np.c_[top, top, bottom, bottom], to_page)
     writing = cv2.convertScaleAbs(layout.writing, alpha=max(1, FULL_INK / max(marks.strength, 1)))
@@ -79,4 +84,6 @@ def on_page(layout: Layout, x: Integers, y: Integers, to_page: Floats, corners: 
 
 def onto(crop: Raster, corners: Floats) -> Floats:
     height, width = crop.shape
-    return cv2.getPerspectiveTransform(np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32), corners)
+    return cv2.getPerspectiveTransform(
+        np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32), corners
+    )

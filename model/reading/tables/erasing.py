@@ -48,7 +48,9 @@ def erase(darkness: Raster, ruled: Mask, ruling: Ruling) -> None:
         pixels = darkness[y - reach : y + reach + 1]
         # Ink on a rule takes away its share of the light that the rule has left.
         darker = ((pixels - rule) * 255 / np.maximum(255 - rule, 96)).clip(0, 255).astype(np.uint8)
-        kept = np.maximum(darker, np.minimum(pixels, bridges(darkness[y - reach - 1], darkness[y + reach + 1], reach)))
+        kept = np.maximum(
+            darker, np.minimum(pixels, bridges(darkness[y - reach - 1], darkness[y + reach + 1], reach))
+        )
         where = unbroken(drawn)
         np.copyto(pixels, kept, where=where)
         ruled[y - reach : y + reach + 1] |= where

@@ -50,7 +50,11 @@ def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list
         if squared:
             continue
         cells += grid.cells
-        require(cells <= MAX_CELLS, f"A page can have at most {MAX_CELLS:,} cells in its tables.", "too_large")
+        require(
+            cells <= MAX_CELLS,
+            f"A page can have at most {MAX_CELLS:,} cells in its tables.",
+            "too_many_cells",
+        )
         layout = lay_out(darkness, grid)
         if paper.is_table(grid, layout) and not paper.is_paper(grid, layout):
             taken.append(corners)
@@ -82,7 +86,11 @@ def grids_in(mesh: Mesh, darkness: Raster) -> Iterator[Grid]:
         for part in stack.transposed.stacked() if len(stack.horizontal) > 2 else [stack.transposed]:
             grid = part.with_open_rows().transposed.with_open_rows()
             if grid.cells > 0:
-                yield with_teeth(darkness, grid) if len(grid.horizontal) == 2 and not grid.open_sides() else grid
+                yield (
+                    with_teeth(darkness, grid)
+                    if len(grid.horizontal) == 2 and not grid.open_sides()
+                    else grid
+                )
 
 
 def overlap(first: Floats, second: Floats) -> bool:

@@ -45,7 +45,10 @@ def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
         drawn = np.zeros(size, bool)
         drawn[ridge.along.astype(int)[:, None] + np.arange(STRIP) - 1] = True
         for rule in neighbours:
-            if np.abs(rule.course - course)[drawn].mean() < SAME_RULE + SAME_RULE * (~rule.drawn[drawn]).mean():
+            if (
+                np.abs(rule.course - course)[drawn].mean()
+                < SAME_RULE + SAME_RULE * (~rule.drawn[drawn]).mean()
+            ):
                 rule.course[drawn & ~rule.drawn] = course[drawn & ~rule.drawn]
                 rule.drawn[drawn] = True
                 break
@@ -119,7 +122,10 @@ class Grid:
         if not gaps:
             return [self]
         return [
-            Grid(self.horizontal[start + 1 : end + 1], list(compress(self.vertical, edges[start + 1 : end].any(axis=0))))
+            Grid(
+                self.horizontal[start + 1 : end + 1],
+                list(compress(self.vertical, edges[start + 1 : end].any(axis=0))),
+            )
             for start, end in pairwise([-1, *gaps, len(edges)])
             if end > start + 1
         ]

@@ -8,7 +8,7 @@ from inkdigit.common.arrays import Integers, Mask, Raster
 from inkdigit.reading.tables.erasing import without_rules
 from inkdigit.reading.tables.grid import Grid, Rule, usual
 from inkdigit.reading.tables.gutters import unruled_columns, unruled_rows
-from inkdigit.reading.tables.marks import Marks, find_marks, owners
+from inkdigit.reading.tables.marks import SPACE, Marks, find_marks, owners, spans
 from inkdigit.reading.tables.straightening import Straight, straightened
 
 SLIVER = 0.45  # of a usual cell's shorter side: an empty row this thin is the inside of a double rule
@@ -48,10 +48,22 @@ def lay_out(darkness: Raster, grid: Grid) -> Layout:
     if len(row) and (more := unruled_columns(marks, row, column)):
         columns = np.union1d(columns, more)
         marks, row, column, strays = placed(found, rows, columns)
-    kept_rows, kept_columns = kept(rows, row, grid.horizontal, side), kept(columns, column, grid.vertical, side)
+    if len(rows) > 2:
+        column = merged(marks, row, column, drawn_edges(ruled, rows, columns), columns)
+    kept_rows, kept_columns = (
+        kept(rows, row, grid.horizontal, side),
+        kept(columns, column, grid.vertical, side),
+    )
     cell = (np.cumsum(kept_rows) - 1)[row] * kept_columns.sum() + (np.cumsum(kept_columns) - 1)[column]
     return Layout(
-        straight, writing, ruled, between(rows)[kept_rows], between(columns)[kept_columns], marks, cell, strays
+        straight,
+        writing,
+        ruled,
+        between(rows)[kept_rows],
+        between(columns)[kept_columns],
+        marks,
+        cell,
+        strays,
     )
 
 
@@ -60,6 +72,27 @@ def placed(marks: Marks, rows: Integers, columns: Integers) -> tuple[Marks, Inte
     row, column = owners(marks, rows, columns)
     inside = (row > 0) & (row < len(rows)) & (column > 0) & (column < len(columns))
     return marks.where(inside), row[inside] - 1, column[inside] - 1, marks.where(~inside)
+
+
+def drawn_edges(ruled: Mask, rows: Integers, columns: Integers) -> Mask:
+    """(rows, columns + 1): whether a rule is drawn to the left of each cell."""
+    drawn: Mask = np.add.reduceat(ruled[:, columns], rows, dtype=int)[:-1] > 0.6 * np.diff(rows)[:, None]
+    return drawn
+
+
+def merged(marks: Marks, row: Integers, column: Integers, drawn: Mask, columns: Integers) -> Integers:
+    """Each pixel's column, where writing that runs on across an undrawn edge is all in its first cell."""
+    if drawn[:, 1:-1].all():
+        return column
+    count = len(columns) - 1
+    left, right = (
+        each.reshape(-1, count) for each in spans(marks.x, row * count + column, len(drawn) * count)
+    )
+    written = right > left
+    runs_on = written[:, :-1] & written[:, 1:] & (left[:, 1:] - right[:, :-1] < SPACE * marks.height)
+    starts = np.pad(drawn[:, 1:-1] | ~runs_on, [(0, 0), (1, 0)], constant_values=True)
+    first: Integers = np.maximum.accumulate(starts * np.arange(count), axis=1)
+    return first[row, column]
 
 
 def kept(places: Integers, written: Integers, rules: list[Rule], side: float) -> Mask:

@@ -83,7 +83,9 @@ def bands(values: Integers, places: Integers) -> Integers:
     return np.searchsorted(places, np.arange(values.max(initial=0) + 1))[values]
 
 
-def by_majority(values: Integers, group: Integers, places: Integers, largest: float, otherwise: Integers) -> Integers:
+def by_majority(
+    values: Integers, group: Integers, places: Integers, largest: float, otherwise: Integers
+) -> Integers:
     """The band that holds the middle of each pixel's group, unless the group is too large to be one thing."""
     count = group.max() + 1
     low, high = spans(values, group, count)

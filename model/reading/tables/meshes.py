@@ -76,7 +76,9 @@ def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:
         family.free &= its_meets.sum(axis=1) >= np.where(family.length < LONE_RULE, 2, 1)
     for seed in np.argsort(-(meets @ (columns.length * columns.free)) * rows.length):
         while rows.free[seed]:
-            across, down = mutual(meets & rows.free[:, None] & columns.free, seed, rows.length, columns.length)
+            across, down = mutual(
+                meets & rows.free[:, None] & columns.free, seed, rows.length, columns.length
+            )
             if not (across.any() and down.any()):
                 break
             if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):

@@ -31,7 +31,9 @@ def has_squares(grid: Grid) -> bool:
 
 def unframed(grid: Grid) -> bool:
     """A paper's rulings run on past the last crossing, to the edge of the sheet or of the picture."""
-    return grid.open_sides() + sum(end > 8 for each in (grid, grid.transposed) for end in each.overhangs()) >= 2
+    return (
+        grid.open_sides() + sum(end > 8 for each in (grid, grid.transposed) for end in each.overhangs()) >= 2
+    )
 
 
 def is_squared_paper(grid: Grid, darkness: Raster) -> bool:
@@ -64,8 +66,13 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
         ignored = layout.marks.height > 1.05 * np.median(np.diff(layout.rows))
         return ignored or (filled.mean() < FILLED and (unframed(grid) or grid.cells > LARGE))
     lined = evenly_spaced(grid.heights()) and darkness_of(grid.horizontal) < FAINT * layout.marks.strength
-    margin = darkness_of(grid.vertical) < 0.75 * layout.marks.strength and max(grid.overhangs()) + grid.open_sides() * 99 > 16
-    return lined and margin and filled.any(axis=0).sum() < 3 and len(grid.horizontal) > len(layout.columns) * 2
+    margin = (
+        darkness_of(grid.vertical) < 0.75 * layout.marks.strength
+        and max(grid.overhangs()) + grid.open_sides() * 99 > 16
+    )
+    return (
+        lined and margin and filled.any(axis=0).sum() < 3 and len(grid.horizontal) > len(layout.columns) * 2
+    )
 
 
 def is_table(grid: Grid, layout: Layout) -> bool:
@@ -77,5 +84,7 @@ def is_table(grid: Grid, layout: Layout) -> bool:
         return (filled.sum(axis=0) >= 2).sum() >= 2
     if len(grid.horizontal) == 2 and len(grid.vertical) == 2:
         height = layout.rows[-1, 1] - layout.rows[0, 0]
-        return filled.size == 1 and filled.all() and layout.marks.height > height / 4 and not grid.open_sides()
+        return (
+            filled.size == 1 and filled.all() and layout.marks.height > height / 4 and not grid.open_sides()
+        )
     return filled.size >= 4 or filled.mean() >= 0.5

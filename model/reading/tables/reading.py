@@ -4,40 +4,57 @@ import math
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from inkdigit.common.arrays import Floats
 from inkdigit.ink.ink import bounds
-from inkdigit.reading.lines import LineReader
+from inkdigit.reading.lines import LineReader, ReadLine
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Box, Cell, Character, LineView
-from inkdigit.reading.tables.table import Table
+from inkdigit.reading.tables.table import Field, Table
 
 
 def read_table(
     table: Table, reader: LineReader, options: ReadOptions, to_input: Floats
 ) -> tuple[Block, list[Character], list[LineView]]:
     """`to_input` is the homography from the raster that was searched to the input."""
-    lines = [field.line for row in table.rows for field in row if field.line]
-    read = reader.read([replace(line, to_input=to_input @ line.to_input) for line in lines], options)
-    in_turn = iter(read)
-    rows = [
-        [
-            next(in_turn).as_cell(box) if field.line else Cell("", 1.0, box)
-            for field in row
-            for box in [box_around(field.corners, to_input)]
-        ]
-        for row in table.rows
-    ]
-    box = box_around(table.outline, to_input)
+    fields = [field for row in table.rows for field in row]
+    boxes = boxes_around(np.array([field.corners for field in fields]), to_input)
+    read = read_fields(fields, boxes, reader, options, to_input)
     characters = [character for line in read for character in line.characters]
     views = [line.view for line in read if line.view]
-    if table.kind == "boxes" and all(len(cell.text) <= 1 for cell in rows[0]):
-        text = "".join(cell.text for cell in rows[0])
-        number = Cell(text, math.prod(cell.confidence for cell in rows[0]), box)
+    cells = [line.as_cell(box) for line, box in zip(read, boxes, strict=True)]
+    low, high = bounds(cv2.perspectiveTransform(table.outline[None].astype(float), to_input)[0])
+    box = [*low.tolist(), *(high - low).tolist()]
+    if table.kind == "boxes" and len(cells) == 1:
+        return Block("lines", 1, 0, box, [read[0].numbers]), characters, views
+    if table.kind == "boxes" and all(len(cell.text) <= 1 for cell in cells):
+        number = Cell("".join(cell.text for cell in cells), math.prod(cell.confidence for cell in cells), box)
         return Block("lines", 1, 0, box, [[number]]), characters, views
+    width = len(table.rows[0])
+    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
     return Block("table", 1, 0, box, rows), characters, views
 
 
-def box_around(points: Floats, to_input: Floats) -> Box:
-    low, high = bounds(cv2.perspectiveTransform(points[None].astype(float), to_input)[0])
-    return [*low.tolist(), *(high - low).tolist()]
+def read_fields(
+    fields: list[Field], boxes: list[Box], reader: LineReader, options: ReadOptions, to_input: Floats
+) -> list[ReadLine]:
+    """All cells go to the reader in one batch."""
+    lines = [field.line for field in fields if field.line and field.legible]
+    read = iter(reader.read([replace(line, to_input=to_input @ line.to_input) for line in lines], options))
+    return [
+        ReadLine([], []) if not field.line else next(read) if field.legible else unread(box, reader)
+        for field, box in zip(fields, boxes, strict=True)
+    ]
+
+
+def unread(box: Box, reader: LineReader) -> ReadLine:
+    mark = Character(None, 0.0, [0.0] * 10, "uncertain", reader.digits.identity, "?", box)
+    return ReadLine([Cell("?", 0.0, box)], [mark])
+
+
+def boxes_around(corners: Floats, to_input: Floats) -> list[Box]:
+    points = cv2.perspectiveTransform(corners.astype(float), to_input)
+    low, high = points.min(axis=1), points.max(axis=1)
+    boxes: list[Box] = np.hstack([low, high - low]).tolist()
+    return boxes

@@ -62,7 +62,9 @@ def crests(darkness: Raster) -> tuple[Integers, Integers, Floats, Floats]:
     place, prominence = place[prominence >= FAINTEST], prominence[prominence >= FAINTEST]
     before, peak, after = (padded[place + step].astype(float) for step in (-width, 0, width))
     row, strip = np.divmod(place - reach * width, width)
-    vertex = (after - before) / np.maximum(2 * (2 * peak - before - after), 1)  # of a parabola through the three
+    vertex = (after - before) / np.maximum(
+        2 * (2 * peak - before - after), 1
+    )  # of a parabola through the three
     return strip, row, row + vertex, prominence
 
 

@@ -16,7 +16,9 @@ DISTINCT = 2  # times the power of the usual direction, that rules give theirs
 
 def enlarged(darkness: Raster) -> tuple[Raster, Floats]:
     """With the homography that leads back."""
-    zoom = min(MOST_ZOOM, math.ceil(max(SMALLEST[0] / max(darkness.shape), SMALLEST[1] / min(darkness.shape))))
+    zoom = min(
+        MOST_ZOOM, math.ceil(max(SMALLEST[0] / max(darkness.shape), SMALLEST[1] / min(darkness.shape)))
+    )
     if zoom == 1:
         return darkness, np.eye(3)
     shift = (1 / zoom - 1) / 2
@@ -28,12 +30,18 @@ def slope(darkness: Raster) -> float:
     """Degrees, from −45 to 45. Straight lines put their power along one spoke of the Fourier transform."""
     while max(darkness.shape) >= 2 * THUMBNAIL and min(darkness.shape) > 1:
         darkness = cv2.resize(darkness, None, fx=0.5, fy=0.5)
-    small = cv2.resize(darkness, None, fx=(scale := THUMBNAIL / max(darkness.shape)), fy=scale) if min(darkness.shape) > 4 else darkness[:1, :1]
+    small = (
+        cv2.resize(darkness, None, fx=(scale := THUMBNAIL / max(darkness.shape)), fy=scale)
+        if min(darkness.shape) > 4
+        else darkness[:1, :1]
+    )
     padded = np.zeros((THUMBNAIL, THUMBNAIL), np.float32)
     padded[: len(small), : small.shape[1]] = cv2.subtract(small, cv2.blur(small, (5, 5)))
     spectrum = cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT)
     angles, radii = np.radians(np.arange(-45, 135))[:, None], np.arange(THUMBNAIL // 8, THUMBNAIL // 2 - 8)
-    spokes = spectrum[(radii * np.sin(angles)).round().astype(int), (radii * np.cos(angles)).round().astype(int)]
+    spokes = spectrum[
+        (radii * np.sin(angles)).round().astype(int), (radii * np.cos(angles)).round().astype(int)
+    ]
     power = np.square(spokes).sum(axis=(1, 2)).reshape(2, 90).sum(axis=0)
     spread = power + np.roll(power, 1) + np.roll(power, -1)
     return float(spread.argmax() - 45) if spread.max() > DISTINCT * np.median(spread) else 0
