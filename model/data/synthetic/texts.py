@@ -1,0 +1,125 @@
+"""What people write: amounts, dates, sums and the words beside them.
+
+The network learns which symbols go together from these, so a little of it is random: an odd text must
+still be read as it stands.
+"""
+
+import random
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from inkdigit.ink.symbols import DIGITS, SIGNS
+
+COMMON_LETTERS = "eeeeeaaaatttooonnniiissrrrllhddcummpfgywbvk"
+CAPITALS = "ABCDEFGHJKLMNPQRTUVWY"
+OTHER_SIGNS = "%#@&$<>*?"
+
+
+class Run(NamedTuple):
+    """A stretch of writing without a gap."""
+
+    text: str
+    style: Literal["plain", "word", "struck", "raised"] = "plain"
+
+
+def digits(rng: random.Random, least: int, most: int) -> str:
+    return "".join(rng.choices(DIGITS, k=rng.randint(least, most)))
+
+
+def whole(rng: random.Random) -> str:
+    text = digits(rng, 1, rng.choice([1, 2, 3, 4, 5, 6, 9]))
+    chance = rng.random()
+    if chance < 0.12:
+        return text[:3] + "0" * rng.randint(1, 4)
+    if chance < 0.2:
+        return text[:3] + rng.choice(DIGITS + "111") * rng.randint(2, 3) + text[5:]
+    return "1" + text if chance < 0.3 else text
+
+
+def decimal(rng: random.Random) -> str:
+    return rng.choice(["", "", "", "", "-", "-", "+"]) + digits(rng, 1, 3) + rng.choice("..,") + digits(rng, 1, 3)
+
+
+def amount(rng: random.Random) -> str:
+    between = rng.choice(["", "", ".", ".", ".", ","])
+    groups = [rng.choice([digits(rng, 3, 3)] * 4 + ["000"]) for _ in range(rng.choice([1, 1, 1, 2]))]
+    ending = rng.choice(["", "", "", "", "", ".", ".", ".-", ",-", "-", "=", ".="])
+    return between.join([rng.choice(["", "", "1"]) + digits(rng, 1, 2), *groups]) + ending
+
+
+def compound(rng: random.Random) -> str:
+    """Dates, times, fractions and telephone numbers."""
+    if rng.random() < 0.35:
+        return rng.choice("//..-:").join([digits(rng, 1, 2), digits(rng, 2, 2), digits(rng, 2, 4)])
+    between = rng.choice("///:::--")
+    return digits(rng, 1, 3) + between + digits(rng, 1 + (between == ":"), 4 if between == "-" else 2)
+
+
+def expression(rng: random.Random, depth: int) -> str:
+    if not depth:
+        return rng.choice(["", "", "1"]) + digits(rng, 1, 2)
+    terms = [expression(rng, inner) for inner in (rng.randrange(depth), rng.randrange(depth))]
+    return rng.choice("++--××÷÷//").join(term if term.isdigit() else f"({term})" for term in terms)
+
+
+def arithmetic(rng: random.Random) -> str:
+    text = expression(rng, rng.choice([1, 1, 2, 2, 3]))
+    if rng.random() < 0.25:
+        text += rng.choice("+-×") + expression(rng, 0)
+    if rng.random() < 0.4:
+        text += "=" + rng.choice([whole, whole, decimal])(rng)[:5]
+    # A stretch of a long sum teaches as much as all of it, in less time.
+    start = rng.randrange(len(text) - 8) if len(text) > 14 or (len(text) > 8 and rng.random() < 0.2) else 0
+    return text[start : start + 14]
+
+
+def signed(rng: random.Random) -> str:
+    return rng.choice(["-{}", "-{}", "-{}", "+{}", "={}", "({})", "(-{})", "{})"]).format(digits(rng, 1, 4))
+
+
+def anything(rng: random.Random) -> str:
+    return "".join(rng.choices(DIGITS + SIGNS, k=rng.randint(1, 6)))
+
+
+NUMBERS: dict[Callable[[random.Random], str], float] = {
+    whole: 30,
+    decimal: 12,
+    amount: 15,
+    compound: 11,
+    arithmetic: 22,
+    signed: 6,
+    anything: 3,
+}
+
+
+def word(rng: random.Random) -> str:
+    chance = rng.random()
+    if chance < 0.25:
+        return rng.choice(CAPITALS + OTHER_SIGNS + "BRadefhkmnprtuw")
+    if chance < 0.4:
+        return rng.choice(CAPITALS) + "".join(rng.choices(CAPITALS + "AEEIOOS", k=rng.randint(1, 4)))
+    start = rng.choice(CAPITALS + "SOI") if chance < 0.75 else ""
+    return start + "".join(rng.choices(COMMON_LETTERS, k=rng.randint(2, 6)))
+
+
+def line_of_text(rng: random.Random) -> list[Run]:
+    (kind,) = rng.choices(list(NUMBERS), list(NUMBERS.values()))
+    runs, chance = [Run(kind(rng))], rng.random()
+    if chance < 0.02:
+        return []
+    if chance < 0.05:
+        return [Run(word(rng), "word") for _ in range(rng.randint(1, 2))]
+    if chance < 0.07:
+        return [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]
+    if chance < 0.1:
+        return [Run(digits(rng, 1, 2))]
+    if len(runs[0].text) > 8:
+        return runs
+    if chance < 0.17:
+        runs.append(Run(word(rng), "word"))
+    elif chance < 0.195:
+        runs.append(Run(digits(rng, 2, 4), "struck"))
+    elif chance < 0.4:
+        runs += [Run(rng.choice([whole, whole, decimal])(rng)[:5]) for _ in range(rng.choice([1, 1, 2]))]
+    rng.shuffle(runs)
+    return runs

@@ -1,0 +1,51 @@
+"""From lines and their texts to the batches that the line network is trained on."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from inkdigit.common.arrays import Floats, Integers, Raster
+from inkdigit.data.synthetic.lines import synthetic_lines
+from inkdigit.ink.strip import STEP, Band, band_of, contrasted, side_by_side, strip_features, strip_of
+from inkdigit.ink.symbols import ALPHABET
+from inkdigit.network.ctc import Transcript
+
+
+class LineExample(NamedTuple):
+    strip: Raster
+    transcript: Transcript
+
+
+def outputs_for(text: str) -> Integers:
+    return np.array([ALPHABET.index(symbol) for symbol in text], int)
+
+
+def jittered(band: Band, rng: Generator) -> Band:
+    """The band as it might have been measured on other paper."""
+    rise, zoom = rng.normal(0, [0.04, 0.06]).tolist()
+    return Band(band.middle + rise * band.height, band.height * float(np.exp(zoom)))
+
+
+def synthetic_examples(seed: tuple[int, ...], count: int) -> list[LineExample]:
+    examples, rng = [], np.random.default_rng(seed)
+    for line in islice(synthetic_lines(seed), count):
+        picture = contrasted(line.darkness)
+        band = jittered(band_of(picture.darkness), rng)
+        places = band.to_strip(line.centres * picture.scale) / STEP - 0.5
+        transcript = Transcript(outputs_for(line.text), places)
+        examples.append(LineExample(strip_of(picture.darkness, band), transcript))
+    return examples
+
+
+def batches_of(
+    examples: Sequence[LineExample], size: int, rng: Generator
+) -> Iterator[tuple[Floats, list[Transcript]]]:
+    """One pass in random order. Lines of like width go together, so that little of a batch is padding."""
+    widths = np.array([example.strip.shape[1] for example in examples])
+    by_width = np.argsort(widths * rng.uniform(0.93, 1.07, len(widths)))
+    for start in rng.permutation(range(0, len(examples), size)):
+        strips, transcripts = zip(*(examples[index] for index in by_width[start : start + size]), strict=True)
+        yield strip_features(side_by_side(strips)), list(transcripts)
