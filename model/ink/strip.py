@@ -1,20 +1,25 @@
 """A line's ink as the line network sees it: a grey strip of a standard height, and its features."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
-from inkdigit.ink.ink import Drawing, bounds
+from inkdigit.ink.ink import Drawing, Ink, bounds
 
 HEIGHT = 40  # pixels
 STEP = 4  # pixels along the side of a cell of features
+WIDTH_STEP = 8  # pixels: widths are rounded up to this, so that more strips can share a batch
+ROWS = HEIGHT // STEP
 CHANNELS = 9  # eight directions of edges, and darkness
 BODY = 24  # pixels of the strip that the middle nine tenths of the writing take up
 MARGIN = 10  # pixels of paper before and after the line
 TALLEST_PICTURE = 72  # pixels; a taller picture of a line is shrunk first
+WIDEST_PICTURE = 30_000  # pixels; OpenCV remaps no more than 32,767
 FAINTEST_INK = 36  # of 255: contrast is not raised further, so that bare paper stays bare
 DRAWING_HEIGHT = 52  # pixels
 DRAWING_PEN = 2  # OpenCV's thickness, which is three pixels
@@ -28,6 +33,10 @@ class Picture:
     darkness: Raster
     scale: float = 1
     origin: tuple[float, float] = (0, 0)
+
+    def to_line(self, left: float, top: float, right: float, bottom: float) -> tuple[float, ...]:
+        x, y = self.origin
+        return x + left / self.scale, y + top / self.scale, x + right / self.scale, y + bottom / self.scale
 
 
 @dataclass(frozen=True)
@@ -48,11 +57,34 @@ class Band:
         return (x - MARGIN) / self.zoom
 
 
+class Framed(NamedTuple):
+    picture: Picture
+    band: Band
+
+    def strip(self, rise: float = 0, stretch: float = 1) -> Raster:
+        """The band, straightened and scaled. `rise`, in pixels, and `stretch` frame it a little differently."""
+        darkness, band = self.picture.darkness, self.band
+        width = WIDTH_STEP * math.ceil((darkness.shape[1] * band.zoom + 2 * MARGIN) / WIDTH_STEP)
+        xs = band.to_picture(np.arange(width, dtype=np.float32) + 0.5) - 0.5
+        middle = band.middle[xs.astype(int).clip(0, len(band.middle) - 1)]
+        down = (np.arange(HEIGHT, dtype=np.float32) + (0.5 - HEIGHT / 2 + rise)) / (band.zoom * stretch) - 0.5
+        if band.zoom < 0.8:  # or thin lines would fall between the samples
+            darkness = cv2.GaussianBlur(darkness, (5, 5), 0.4 / band.zoom)
+        return cv2.remap(darkness, np.tile(xs, (HEIGHT, 1)), middle + down[:, None], cv2.INTER_LINEAR)
+
+
+def framed(ink: Ink) -> Framed:
+    picture = drawn(ink) if isinstance(ink, Drawing) else contrasted(ink.darkness)
+    return Framed(picture, band_of(picture.darkness))
+
+
 def drawn(drawing: Drawing) -> Picture:
     low, high = bounds(drawing.points)
     width, height = (high - low).tolist()
     # A lone dash has no height to go by.
-    reach = np.maximum.reduceat(drawing.points, drawing.starts) - np.minimum.reduceat(drawing.points, drawing.starts)
+    reach = np.maximum.reduceat(drawing.points, drawing.starts) - np.minimum.reduceat(
+        drawing.points, drawing.starts
+    )
     scale = DRAWING_HEIGHT / max(height, float(reach.max(axis=1).min()), width / LONGEST, 1e-300)
     margin = 8
     canvas = np.zeros((int(height * scale) + 2 * margin, int(width * scale) + 2 * margin), np.uint8)
@@ -66,9 +98,9 @@ def drawn(drawing: Drawing) -> Picture:
 
 def contrasted(darkness: Raster) -> Picture:
     """With the paper at 0 and the darkest ink at 255. Nothing is thresholded, so nothing is lost."""
-    scale = min(1, TALLEST_PICTURE / len(darkness))
+    scale = min(1, TALLEST_PICTURE / len(darkness), WIDEST_PICTURE / darkness.shape[1])
     if scale < 1:
-        size = (max(1, round(darkness.shape[1] * scale)), TALLEST_PICTURE)
+        size = [max(1, round(side * scale)) for side in darkness.shape[::-1]]
         darkness = cv2.resize(darkness, size, interpolation=cv2.INTER_AREA)
     counts = cv2.calcHist([darkness], [0], None, [256], [0, 256]).ravel().cumsum()
     paper, ink = np.searchsorted(counts, [0.4 * darkness.size, darkness.size - 0.5 * min(darkness.shape)])
@@ -94,7 +126,11 @@ def band_of(darkness: Raster) -> Band:
     offsets = (ys[:, None] + (rows - middle)).astype(np.intp)
     height = spread(np.bincount(offsets.ravel(), edges.ravel()))
     # A lone dash or dot is not to be blown up to a digit's height.
-    pen = 2 * cv2.sumElems(dark)[0] / (total + cv2.sumElems(cv2.absdiff(dark[1:], dark[:-1]))[0] if rows > 1 else total)
+    pen = (
+        2
+        * cv2.sumElems(dark)[0]
+        / (total + cv2.sumElems(cv2.absdiff(dark[1:], dark[:-1]))[0] if rows > 1 else total)
+    )
     return Band(middle, max(height, 4 * pen, rows / 5, columns / LONGEST, 4))
 
 
@@ -105,20 +141,9 @@ def spread(profile: Floats) -> float:
     return float(last - first)
 
 
-def strip_of(darkness: Raster, band: Band, rise: float = 0, stretch: float = 1) -> Raster:
-    """The band, straightened and scaled. `rise`, in pixels, and `stretch` frame it a little differently."""
-    width = STEP * int(np.ceil((darkness.shape[1] * band.zoom + 2 * MARGIN) / STEP))
-    xs = band.to_picture(np.arange(width, dtype=np.float32) + 0.5) - 0.5
-    middle = band.middle[xs.astype(int).clip(0, len(band.middle) - 1)]
-    down = (np.arange(HEIGHT, dtype=np.float32) + (0.5 - HEIGHT / 2 + rise)) / (band.zoom * stretch) - 0.5
-    if band.zoom < 0.8:  # or thin lines would fall between the samples
-        darkness = cv2.GaussianBlur(darkness, (5, 5), 0.4 / band.zoom)
-    return cv2.remap(darkness, np.tile(xs, (HEIGHT, 1)), middle + down[:, None], cv2.INTER_LINEAR)
-
-
 def strip_features(strips: Raster) -> Floats:
     """(lines, columns, 10, 9) from (lines, 40, width): the edges of each direction, and the ink, in each cell."""
-    features = np.empty((len(strips), strips.shape[2] // STEP, HEIGHT // STEP, CHANNELS), np.float32)
+    features = np.empty((len(strips), strips.shape[2] // STEP, ROWS, CHANNELS), np.float32)
     for strip, cells in zip(strips, features, strict=True):
         dx, dy = cv2.spatialGradient(strip)
         across, down = np.abs(dx), np.abs(dy)

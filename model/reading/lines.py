@@ -1,55 +1,128 @@
-"""From lines of ink to their numbers."""
+"""From lines of ink to their numbers: strip → line network → candidates → vote → grammar → characters."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import groupby
 
-import msgspec
+import numpy as np
 
-from inkdigit.imaging.clutter import writing_in
-from inkdigit.ink.ink import Bitmap
+from inkdigit.common.arrays import Floats
+from inkdigit.common.cores import chunks
+from inkdigit.common.errors import require
+from inkdigit.ink.ink import Drawing
 from inkdigit.ink.line import Line
+from inkdigit.ink.strip import STEP, Framed, framed, side_by_side, strip_features
+from inkdigit.ink.symbols import ALPHABET, UNREAD
+from inkdigit.reading import voting
+from inkdigit.reading.candidates import Candidates, candidates_in, expecting
+from inkdigit.reading.characters import Mark, ReadLine, written_out
 from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.numbers.reading import read
+from inkdigit.reading.grammar import most_plausible
+from inkdigit.reading.line_view import line_view
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.results import Box, Cell, Character, LineView
+from inkdigit.reading.segmentation import Segment, segments
+from inkdigit.reading.weights import shipped_line_network
 
+__all__ = ["LineReader", "ReadLine"]
 
-@dataclass
-class ReadLine:
-    numbers: list[Cell]  # those that clear gaps part; none where there is no writing
-    characters: list[Character]
-    view: LineView | None = None
-
-    def as_cell(self, box: Box) -> Cell:
-        text = " ".join(number.text for number in self.numbers)
-        return Cell(text, math.prod(number.confidence for number in self.numbers), box)
+COLUMNS_AT_ONCE = 400  # whose windows fit the processor's cache
+LINES_AT_ONCE = 256
+MAX_INSPECTED = 300  # characters; the networks' values for one take about 100 kB
+SURE = 0.9  # a line with a candidate below this chance is looked at again, framed in other ways
+OTHER_FRAMINGS = ((-1.5, 0.88), (1.5, 1.12))  # pixels of rise, and stretch
 
 
 class LineReader:
     def __init__(self, digits: DigitReader) -> None:
         self.digits = digits
+        self.network = digits.model.line_network or shipped_line_network()
 
     def read(self, lines: Sequence[Line], options: ReadOptions) -> list[ReadLine]:
-        return [self.read_one(line, options) for line in lines]
+        results: list[ReadLine] = []
+        for chunk in chunks(lines, LINES_AT_ONCE):
+            frames = [framed(line.ink) for line in chunk]
+            outputs, candidates = self.look_at(frames)
+            if options.inside:
+                count = sum(len(each.characters) for each in results)
+                count += sum(len(marks_among(each)) for each in candidates)
+                message = f"`inside` shows at most {MAX_INSPECTED} characters."
+                require(count <= MAX_INSPECTED, message, "too_many_digits")
+            for line, frame, columns, marks in zip(
+                chunk, frames, outputs, self.marks(chunk, frames, candidates, options), strict=True
+            ):
+                results.append(written_out(marks, line, self.digits, options))
+                if options.inside:
+                    results[-1].view = line_view(line, frame, columns)
+        return results
 
-    def read_one(self, line: Line, options: ReadOptions) -> ReadLine:
-        ink = line.ink
-        found = (
-            writing_in(ink.darkness, max(60, int(ink.darkness.max())), (0, 0))
-            if isinstance(ink, Bitmap)
-            else ink
+    def look_at(self, frames: list[Framed]) -> tuple[list[Floats], list[Candidates]]:
+        """The network's outputs for each column of each line, and the candidates among them."""
+        outputs = self.outputs([frame.strip() for frame in frames])
+        candidates = [candidates_in(each) for each in outputs]
+        doubtful = [index for index, each in enumerate(candidates) if is_doubtful(each)]
+        again = iter(
+            self.outputs([frames[index].strip(*way) for index in doubtful for way in OTHER_FRAMINGS])
         )
-        characters, edges = [], []
-        for each in read(self.digits, found, options.min_confidence):
-            x, y, width, height = each.box
-            edges.append((x, y, x + width, y + height))
-            symbol = "?" if each.answer.digit is None else str(each.answer.digit)
-            fields = msgspec.structs.asdict(each.answer)
-            characters.append(Character(**fields, symbol=symbol, box=line.box(*edges[-1])))
-        if not characters:
-            return ReadLine([], [])
-        left, top, right, bottom = zip(*edges, strict=True)
-        box = line.box(min(left), min(top), max(right), max(bottom))
-        text = "".join(each.symbol for each in characters)
-        return ReadLine([Cell(text, math.prod(each.confidence for each in characters), box)], characters)
+        for index in doubtful:
+            outputs[index] = np.mean([outputs[index], *(next(again) for _ in OTHER_FRAMINGS)], axis=0)
+            candidates[index] = candidates_in(outputs[index])
+        return outputs, candidates
+
+    def outputs(self, strips: list[Floats]) -> list[Floats]:
+        """Strips of one width go through the network together."""
+        found = {}
+        widths = [strip.shape[1] for strip in strips]
+        for width, alike in groupby(sorted(range(len(strips)), key=widths.__getitem__), widths.__getitem__):
+            for batch in chunks(alike, max(1, COLUMNS_AT_ONCE * STEP // width)):
+                features = strip_features(side_by_side([strips[index] for index in batch]))
+                found.update(zip(batch, self.network.predict(features), strict=True))
+        return [found[index] for index in range(len(strips))]
+
+    def marks(
+        self, lines: list[Line], frames: list[Framed], candidates: list[Candidates], options: ReadOptions
+    ) -> list[list[Mark]]:
+        """Each line's candidates, with their ink and their chances after the vote and the grammar."""
+        inks = [segments_of(*each) for each in zip(lines, frames, candidates, strict=True)]
+        every_ink = [segment.ink for line in inks for segment in line.values()]
+        opinions = self.digits.outputs(every_ink)[:, :10] if every_ink else np.empty((0, 10))
+        results, start = [], 0
+        for line, frame, (columns, chances), own in zip(lines, frames, candidates, inks, strict=True):
+            if own:
+                chances = chances.copy()
+                chances[list(own)] = self.vote(line, chances[list(own)], opinions[start:][: len(own)], own)
+            start += len(own)
+            symbols, chances = most_plausible(expecting(voting.calibrated(chances), options.symbols))
+            places = frame.band.to_picture((columns + 0.5) * STEP).tolist()
+            results.append(
+                [
+                    Mark(ALPHABET[symbol], row, own.get(index), frame, x)
+                    for index, (symbol, row, x) in enumerate(
+                        zip(symbols, chances.tolist(), places, strict=True)
+                    )
+                ]
+            )
+        return results
+
+    def vote(self, line: Line, chances: Floats, opinions: Floats, own: dict[int, Segment]) -> Floats:
+        if self.digits.model.line_network is None:
+            unread = np.pad(chances.argmax(axis=1) == ALPHABET.index(UNREAD), 1)
+            return voting.decided(chances, opinions, alone=~(unread[:-2] | unread[2:]))
+        say = voting.SAY_ON_STROKES if isinstance(line.ink, Drawing) else voting.SAY_ON_PICTURES
+        whole = np.array([segment.whole for segment in own.values()])
+        return voting.voted(chances, opinions, np.where(whole, say, voting.SAY_WHEN_CUT))
+
+
+def marks_among(candidates: Candidates) -> list[int]:
+    """The candidates that are more likely ink than a space or nothing."""
+    empty = candidates.chances[:, [ALPHABET.index(""), ALPHABET.index(" ")]].sum(axis=1)
+    return [index for index, chance in enumerate(empty.tolist()) if chance < 0.5]
+
+
+def is_doubtful(candidates: Candidates) -> bool:
+    chances = candidates.chances
+    return bool((chances.max(axis=1, initial=0) + chances[:, ALPHABET.index(" ")] < SURE).any())
+
+
+def segments_of(line: Line, frame: Framed, candidates: Candidates) -> dict[int, Segment]:
+    marks = marks_among(candidates)
+    centres = frame.band.to_picture((candidates.columns[marks] + 0.5) * STEP)
+    return dict(zip(marks, segments(line.ink, frame, centres), strict=True)) if marks else {}

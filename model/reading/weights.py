@@ -4,6 +4,7 @@ import hashlib
 import io
 import zipfile
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError, require
 from inkdigit.common.files import write_atomically
 from inkdigit.ink.features import FEATURES
-from inkdigit.network.architecture import MAX_WEIGHTS, Architecture
+from inkdigit.ink.strip import CHANNELS, ROWS
+from inkdigit.ink.symbols import ALPHABET
+from inkdigit.network.architecture import MAX_WEIGHTS, Architecture, upgraded
+from inkdigit.network.convolution import ConvolutionalNetwork, Window
 from inkdigit.network.network import Network
 from inkdigit.network.recurrent import build
 
@@ -27,10 +32,11 @@ CLASSES = (*DIGITS, "none", "several")
 
 @dataclass
 class Model:
-    network: Network
+    network: Network  # the digit network
     features: str
     training: dict[str, Any] = field(default_factory=dict)  # the recipe, the seed and the held-out score
     classes: tuple[str, ...] = ()  # what each output stands for; by default, the first of CLASSES
+    line_network: ConvolutionalNetwork | None = None  # without one, the shipped one reads the lines
 
     def __post_init__(self) -> None:
         self.classes = self.classes or CLASSES[: self.network.architecture.outputs]
@@ -40,14 +46,22 @@ class Model:
         shape = msgspec.json.decode(msgspec.json.encode(self.network.architecture), type=Architecture)
         digest = hashlib.sha256(msgspec.json.encode([shape, self.features, self.classes]))
         digest.update(self.network.weights.data)
+        if self.line_network:
+            digest.update(self.line_network.weights.data)
         return digest.hexdigest()[:6]
 
 
+class LineHeader(msgspec.Struct):
+    windows: tuple[Window, ...]
+    classes: tuple[str, ...]
+
+
 class Header(msgspec.Struct):
-    architecture: Architecture
+    architecture: dict[str, Any]
     features: str
     training: dict[str, Any]
-    classes: tuple[str, ...] = ()  # format 1 has none
+    classes: tuple[str, ...] = ()  # format 1 has neither of these
+    line_network: LineHeader | None = None
 
 
 def path_of(name: str) -> Path:
@@ -55,11 +69,15 @@ def path_of(name: str) -> Path:
 
 
 def save(model: Model, path: Path) -> None:
-    header = msgspec.json.encode(
-        Header(model.network.architecture, model.features, model.training, model.classes)
+    header = Header(
+        msgspec.to_builtins(model.network.architecture), model.features, model.training, model.classes
     )
+    arrays: dict[str, Any] = {"weights": model.network.weights}
+    if model.line_network:
+        header.line_network = LineHeader(tuple(model.line_network.windows.values()), ALPHABET)
+        arrays["line_weights"] = model.line_network.weights
     content = io.BytesIO()
-    np.savez(content, format=FORMAT, header=header.decode(), weights=model.network.weights)
+    np.savez(content, format=FORMAT, header=msgspec.json.encode(header).decode(), **arrays)
     write_atomically(path, content.getvalue())
 
 
@@ -82,11 +100,31 @@ def load(path: Path = SHIPPED) -> Model:
 
 
 def model_in(arrays: Any) -> Model:
-    header, weights = msgspec.json.decode(str(arrays["header"]), type=Header), arrays["weights"]
-    shape = header.architecture
-    require(weights.shape == (shape.weight_count,) and np.isfinite(weights).all(), "bad weights")
-    network = build(shape, weights.astype(np.float32, copy=False))
+    header = msgspec.json.decode(str(arrays["header"]), type=Header)
+    shape = msgspec.convert(upgraded(header.architecture), Architecture)
+    network = build(shape, checked(arrays["weights"], shape.weight_count))
     model = Model(network, header.features, header.training, header.classes)
     require(shape.inputs == FEATURES[model.features].shape[-1], "bad inputs")
     require(len(model.classes) == shape.outputs and set(DIGITS) <= set(model.classes), "bad classes")
+    if header.line_network:
+        windows, weights = header.line_network.windows, arrays["line_weights"]
+        lines = model.line_network = ConvolutionalNetwork(
+            ROWS, CHANNELS, windows, checked(weights, weights.size)
+        )
+        require(
+            header.line_network.classes == ALPHABET and lines.grids[lines.last] == (1, len(ALPHABET)),
+            "bad lines",
+        )
     return model
+
+
+def checked(weights: Floats, count: int) -> Floats:
+    require(weights.shape == (count,) and np.isfinite(weights).all(), "bad weights")
+    return weights.astype(np.float32, copy=False)
+
+
+@cache
+def shipped_line_network() -> ConvolutionalNetwork:
+    network = load().line_network
+    assert network
+    return network

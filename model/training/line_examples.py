@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from inkdigit.common.arrays import Floats, Integers, Raster
 from inkdigit.data.synthetic.lines import synthetic_lines
-from inkdigit.ink.strip import STEP, Band, band_of, contrasted, side_by_side, strip_features, strip_of
+from inkdigit.ink.ink import Bitmap
+from inkdigit.ink.strip import STEP, Band, Framed, framed, side_by_side, strip_features
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.network.ctc import Transcript
 
@@ -23,20 +24,19 @@ def outputs_for(text: str) -> Integers:
     return np.array([ALPHABET.index(symbol) for symbol in text], int)
 
 
-def jittered(band: Band, rng: Generator) -> Band:
-    """The band as it might have been measured on other paper."""
-    rise, zoom = rng.normal(0, [0.04, 0.06]).tolist()
-    return Band(band.middle + rise * band.height, band.height * float(np.exp(zoom)))
+def jittered(frame: Framed, rng: Generator) -> Framed:
+    """With the band as it might have been measured on other paper."""
+    band, (rise, zoom) = frame.band, rng.normal(0, [0.04, 0.06]).tolist()
+    return Framed(frame.picture, Band(band.middle + rise * band.height, band.height * float(np.exp(zoom))))
 
 
 def synthetic_examples(seed: tuple[int, ...], count: int) -> list[LineExample]:
     examples, rng = [], np.random.default_rng(seed)
     for line in islice(synthetic_lines(seed), count):
-        picture = contrasted(line.darkness)
-        band = jittered(band_of(picture.darkness), rng)
+        picture, band = jittered(framed(Bitmap(line.darkness)), rng)
         places = band.to_strip(line.centres * picture.scale) / STEP - 0.5
         transcript = Transcript(outputs_for(line.text), places)
-        examples.append(LineExample(strip_of(picture.darkness, band), transcript))
+        examples.append(LineExample(Framed(picture, band).strip(), transcript))
     return examples
 
 

@@ -30,7 +30,9 @@ def synthetic_lines(seed: tuple[int, ...]) -> Iterator[SyntheticLine]:
     while True:
         writing = typeset(line_of_text(rng), scribe, rng)
         ink, centres, top = inked(writing, rng)
-        scale = min(rng.choice([rng.uniform(11, 22), 26, 30, 34]) / SIZE, *np.divide(SWATCH, ink.shape) * 0.99)
+        scale = min(
+            rng.choice([rng.uniform(11, 22), 26, 30, 34]) / SIZE, *np.divide(SWATCH, ink.shape) * 0.99
+        )
         # Any aspect for print, which comes condensed and wide; a hand has chosen its own.
         stretch = 1 if writing.strokes else rng.uniform(0.72, 1.05)
         small = cv2.resize(cv2.blur(ink, (2, 2)), None, fx=min(scale * stretch, scale), fy=scale)
@@ -48,7 +50,11 @@ def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
     along, down = points.real - writing.end / 2, points.imag - 0.5
     down *= 1 + growth * along
     x = points.real - slant * down
-    y = down + (0 if writing.prints else tilt) * along + sway * np.sin(along * rng.uniform(0.4, 1.2) + rng.uniform(0, 6))
+    y = (
+        down
+        + (0 if writing.prints else tilt) * along
+        + sway * np.sin(along * rng.uniform(0.4, 1.2) + rng.uniform(0, 6))
+    )
     most = rng.choice([0.15, 0.3, 0.7])
     left, right, above, below = (rng.uniform(0.07, most) for _ in range(4))
     left, above = left - x.min(), above - y.min() + 0.1 * bool(writing.prints)
@@ -86,6 +92,8 @@ def on_paper(ink: Raster, top: float, foot: float, swatches: Swatches, rng: rand
         darkness += rng.uniform(0.05, 0.36) * cut(rng.choice(swatches.patterns)) * (255 - darkness).clip(0)
     if rng.random() < 0.6:
         darkness = cv2.GaussianBlur(darkness, (5, 5), rng.uniform(0.3, 0.25 + 0.035 * (foot - top)))
-    darkness += rng.uniform(0, 14) * cut(swatches.grain) + rng.uniform(0, 12) * cut(rng.choice(swatches.clouds))
+    darkness += rng.uniform(0, 14) * cut(swatches.grain) + rng.uniform(0, 12) * cut(
+        rng.choice(swatches.clouds)
+    )
     contrast = rng.uniform(0.2, 0.75)
     return cv2.convertScaleAbs(np.maximum(darkness + rng.uniform(0, 25), 0), alpha=contrast)

@@ -80,7 +80,10 @@ def rulings(shape: tuple[int, ...], top: float, foot: float, rng: random.Random)
                 rule((x, 0), (x + rng.gauss(0, 0.7), height), rng.uniform(0.3, 1))
     if rng.random() < 0.08:  # the ends of strokes from the lines above and below
         for _ in range(rng.randint(1, 3)):
-            x, (edge, reach) = rng.uniform(0, width), rng.choice([(0, top / 2), (height, (foot + height) / 2)])
+            x, (edge, reach) = (
+                rng.uniform(0, width),
+                rng.choice([(0, top / 2), (height, (foot + height) / 2)]),
+            )
             rule((x, edge), (x + rng.gauss(0, 3), reach), rng.uniform(0.5, 1), rng.choice([1, 2]))
     for _ in range(rng.choice([0] * 6 + [2, 8])):
         sheet[rng.randrange(height), rng.randrange(width)] = rng.randint(60, 200)

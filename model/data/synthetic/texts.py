@@ -37,7 +37,12 @@ def whole(rng: random.Random) -> str:
 
 
 def decimal(rng: random.Random) -> str:
-    return rng.choice(["", "", "", "", "-", "-", "+"]) + digits(rng, 1, 3) + rng.choice("..,") + digits(rng, 1, 3)
+    return (
+        rng.choice(["", "", "", "", "-", "-", "+"])
+        + digits(rng, 1, 3)
+        + rng.choice("..,")
+        + digits(rng, 1, 3)
+    )
 
 
 def amount(rng: random.Random) -> str:

@@ -162,7 +162,9 @@ def strike(left: float, right: float, rng: random.Random) -> list[Floats]:
         levels = [rng.uniform(0.3, 0.7) for _ in range(rng.choice([1, 2, 2, 3]))]
         return [np.array([left + y * 1j, right + (y + rng.gauss(0, 0.1)) * 1j]) for y in levels]
     if chance < 0.82:
-        return [np.array([left + 0.9j, right + 0.1j]), np.array([left + 0.1j, right + 0.9j])][: rng.randint(1, 2)]
+        return [np.array([left + 0.9j, right + 0.1j]), np.array([left + 0.1j, right + 0.9j])][
+            : rng.randint(1, 2)
+        ]
     across = np.linspace(left, right, int((right - left) * rng.uniform(3, 8)) + 2)
     return [np.array([x + (index % 2 * 0.8 + rng.gauss(0.1, 0.12)) * 1j for index, x in enumerate(across)])]
 

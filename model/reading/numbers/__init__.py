@@ -1,1 +1,0 @@
-"""Reading a line of digits: ink → pieces → the grouping that the network is surest of."""
