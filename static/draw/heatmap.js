@@ -26,3 +26,8 @@ export function overShadow(canvas, shadowRows) {
   shadow.getContext("2d").drawImage(canvas, 0, 0);
   return shadow;
 }
+
+export function figure(canvas, description, caption) {
+  Object.assign(canvas, { role: "img", ariaLabel: description });
+  return html("figure", {}, canvas, caption ? html("figcaption", {}, caption) : "");
+}

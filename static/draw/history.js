@@ -22,6 +22,12 @@ export class History {
     return this.#step(this.future, this.past);
   }
 
+  /** Undoes, and leaves nothing to redo. */
+  retract() {
+    this.undo();
+    this.future = [];
+  }
+
   #step(from, to) {
     if (!from.length) return false;
     to.push(this.present);

@@ -1,5 +1,7 @@
 // Paints strokes on a canvas.
 
+import { boxAround, centreOf } from "../pictures/geometry.js";
+
 export function paintStrokes(context, strokes, width, colour) {
   Object.assign(context, { lineWidth: width, strokeStyle: colour, lineCap: "round", lineJoin: "round" });
   context.beginPath();
@@ -13,14 +15,11 @@ export function paintStrokes(context, strokes, width, colour) {
 
 /** Paints strokes of any place and size in the middle of a square canvas. */
 export function paintFitted(canvas, strokes, colour) {
-  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
-    const values = strokes.flat().map((point) => point[axis]);
-    return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  });
-  const size = Math.max(right - left, bottom - top) * 1.25 || 1;
+  const box = boxAround(strokes.flat());
+  const size = Math.max(box[2], box[3]) * 1.25 || 1;
   const context = canvas.getContext("2d");
   context.scale(canvas.width / size, canvas.width / size);
-  context.translate((size - left - right) / 2, (size - top - bottom) / 2);
-  paintStrokes(context, strokes, size / 18, colour);
+  context.translate(...centreOf(box).map((middle) => size / 2 - middle));
+  paintStrokes(context, strokes, size / 24, colour);
   return canvas;
 }

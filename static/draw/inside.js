@@ -1,31 +1,27 @@
-// "Inside the network": the selected digit's values at each stage.
+// "Inside the network": the selected digit's values at each stage of the digit network.
 
 import { $, html } from "../dom.js";
-import { heatmap, largest, overShadow } from "./heatmap.js";
+import { figure, heatmap, largest, overShadow } from "./heatmap.js";
 import { paintFitted } from "./ink.js";
+import { indexOfLargest, isSign, namedDigit } from "./reading.js";
 
 // In the order of the server's planes.
 const DIRECTIONS = ["→ E", "↓ S", "← W", "↑ N", "↘\ufe0e SE", "↙\ufe0e SW", "↖\ufe0e NW", "↗\ufe0e NE"];
 
-function figure(canvas, description, caption) {
-  Object.assign(canvas, { role: "img", ariaLabel: description });
-  return html("figure", {}, canvas, caption ? html("figcaption", {}, caption) : "");
-}
-
 const FEATURES = {
   directions: {
-    about: "The network's input: where the ink gets darker, in each of eight directions.",
+    about: "The network is given the glyph's edges. Each square shows the edges that face one way.",
     figures(planes) {
       const full = largest(planes.flat(2));
       return planes.map((plane, i) => figure(heatmap(plane, full), `Edges ${DIRECTIONS[i]}`, DIRECTIONS[i]));
     },
   },
   pixels: {
-    about: "The network's input: the ink as 8×8 values.",
+    about: "The network is given the amount of ink in each of 8×8 squares.",
     figures: (rows) => [figure(heatmap(rows, largest(rows.flat())), "The ink as 8×8 values")],
   },
   trajectory: {
-    about: "The network's input, one step at a time: the pen's place and heading along its path.",
+    about: "The network is given the pen's place and heading, one step of its path at a time.",
     figures(steps) {
       const dashes = steps.map(([x, y, dx, dy]) => [[x, y], [x + dx / 10, y + dy / 10]]);
       const canvas = paintFitted(html("canvas", { width: 480, height: 480 }), dashes, "#3a76e2");
@@ -47,15 +43,28 @@ function layerFigure(activations, index) {
   return result;
 }
 
+const outputName = (index) => ["no digit", "several"][index - 10] ?? index;
+
 function outputEntry(output, index) {
   const value = html("dd", {}, output.toFixed(3));
   value.style.setProperty("--output", output);
-  return [html("dt", {}, ["no digit", "several"][index - 10] ?? index), value];
+  return [html("dt", {}, outputName(index)), value];
 }
 
-export function showInside(inside) {
-  $("#nothing-inside").hidden = Boolean(inside);
-  $("#stages").hidden = !inside;
+/** The answer also weighs the line network's view, so it can differ from the largest output. */
+function outputsSentence(character, outputs) {
+  const top = indexOfLargest(outputs);
+  const vote = `This network votes for ${top < 10 ? top : `“${outputName(top)}”`}`;
+  const named = namedDigit(character);
+  if (named === top) return character.reason === "uncertain" ? `${vote}, but the answer is not sure enough.` : `${vote}.`;
+  if (named === null && top >= 10) return `${vote}.`;
+  return `${vote}, but the answer also weighs the whole line.`;
+}
+
+export function showInside(character) {
+  const inside = character && !isSign(character) ? character.inside : null;
+  $("#nothing-inside").hidden = Boolean(character);
+  $("#digit-network").hidden = !inside;
   if (!inside) return;
   const { glyph, features, layers, evidence } = inside;
   const [hidden, outputs] = [layers.slice(0, -1), layers.at(-1)];
@@ -65,9 +74,13 @@ export function showInside(inside) {
   $("#features").replaceChildren(...FEATURES[features.kind].figures(features.values));
   $("#hidden-stage").hidden = !hidden.length;
   $("#layers").replaceChildren(...hidden.map(layerFigure));
+  $("#about-outputs").textContent = outputsSentence(character, outputs);
   $("#outputs").replaceChildren(...outputs.flatMap(outputEntry));
-  $("#evidence-stage").hidden = !evidence;
-  if (!evidence) return;
-  $("#best-guess").textContent = outputs.indexOf(Math.max(...outputs.slice(0, 10)));
+
+  // The server's evidence is about this network's best digit, which need not be the one that the answer names.
+  const best = indexOfLargest(outputs.slice(0, 10));
+  $("#evidence-stage").hidden = !evidence || best !== namedDigit(character) || !outputs[best];
+  if ($("#evidence-stage").hidden) return;
+  $("#best-guess").textContent = best;
   $("#evidence").replaceChildren(figure(overShadow(heatmap(evidence, 1), glyph), "Evidence, over the glyph"));
 }

@@ -1,37 +1,45 @@
-// The drawing page: joins its parts. An input is either { strokes } or { file, picture }.
+// The drawing page: joins its parts. An input is { strokes }, or a { file } that gains
+// the server's `reply`, its decoded `picture`, and its `id` on the shelf.
 
 import { $, copy } from "../dom.js";
+import { onFile } from "../pictures/choosing.js";
+import { leaveReview, review, shelve } from "../review/opening.js";
 import { announce, showAnswer } from "./answer.js";
-import { digitAt, showBoxes } from "./boxes.js";
-import { keep } from "./collection.js";
+import { characterAt, showBoxes } from "./boxes.js";
+import { offerCorrection } from "./correcting.js";
 import { curlCommand } from "./curl.js";
 import { onExample } from "./examples.js";
 import { History } from "./history.js";
 import { showInside } from "./inside.js";
+import { showLine } from "./line.js";
+import { recall, remember } from "./memory.js";
 import { showOnPad } from "./pad.js";
 import { followPen } from "./pen.js";
-import { onPicture } from "./pictures.js";
-import { Reader, read } from "./reader.js";
+import { Reader } from "./reader.js";
+import { arranged, isSheet } from "./reading.js";
 import "./shortcuts.js";
 
 const BLANK = { strokes: [] };
 const history = new History(BLANK);
-const reader = new Reader({ wantsInside: () => $("#inside").open, onReading, onProblem });
-let reading = { input: BLANK, digits: [] };
+const reader = new Reader({ wantsInside: () => $("#inside").open, onReading, onLate, onProblem });
+let reading = arranged(BLANK);
 let selected = 0;
 
-const withStroke = (stroke) => ({ strokes: [...(history.present.strokes ?? []), stroke] });
+const withStroke = (stroke) => ({ strokes: [...history.present.strokes, stroke] });
 const isBlank = (input) => input.strokes?.length === 0;
 
 function refresh() {
   const input = history.present;
+  remember(input);
   showOnPad(input);
   // Not `disabled`, which would take the keyboard's focus away.
   $("#undo").ariaDisabled = !history.past.length;
   $("#redo").ariaDisabled = !history.future.length;
   $("#clear").ariaDisabled = $("#copy-curl").ariaDisabled = isBlank(input);
-  $("#kept").textContent = $("#copied").textContent = "";
-  if (input.file) showReading({ input: BLANK, digits: [] }, "Reading the picture…");
+  $("#copied").textContent = "";
+  $("#open-review").hidden = true;
+  $("#brush-control").hidden = Boolean(input.file);
+  if (input.file || reading.input.file) showReading(arranged(BLANK), "Reading…");
   reader.ask(input);
 }
 
@@ -40,69 +48,95 @@ function change(input) {
   refresh();
 }
 
+/** For inputs that come from the buttons, which on a phone are a screen below the answer. */
+function changeInView(input) {
+  leaveReview();
+  change(input);
+  $(".reading").scrollIntoView({ block: "nearest" });
+  $(".sheet").scrollIntoView({ block: "nearest" });
+}
+
 function showReading(next, note) {
-  // The last digit is the one being written.
-  if (next.input !== reading.input) selected = next.digits.length - 1;
+  if (next.input !== reading.input || !next.characters[selected]) selected = lastWritten(next);
   reading = next;
+  $(".answer").classList.remove("late");
   select(selected, note);
+}
+
+/** The character under the pen, or else the last one. */
+function lastWritten(next) {
+  const stroke = next.input.strokes?.at(-1);
+  const index = stroke ? characterAt(next, stroke[stroke.length >> 1]) : -1;
+  return index >= 0 ? index : next.characters.length - 1;
 }
 
 function select(index, note) {
   selected = index;
+  const character = reading.characters[selected];
   showAnswer(reading, selected, note);
   showBoxes(reading, selected);
-  showInside(reading.digits[selected]?.inside);
-  $("#correct").disabled = !reading.digits.length;
+  showInside(character);
+  showLine(reading.lines, character);
+  offerCorrection(reading, character?.number);
 }
 
 function onReading(next, penIsDown) {
   $("#problem").hidden = true;
+  if (isSheet(next)) {
+    history.retract(); // so that the drawing is back when the review closes
+    refresh();
+    return review(shelve(next.input, next.blocks));
+  }
+  if (next.input.file) showPicture(next);
   showReading(next);
   if (!penIsDown) announce(reading, selected);
 }
 
-function onProblem(message) {
-  showReading({ input: BLANK, digits: [] }, "No answer.");
-  $("#problem").hidden = false;
-  $("#problem p").textContent = message + (history.present.file ? "" : " Your drawing is still here.");
+function showPicture({ input, blocks }) {
+  input.id ??= shelve(input, blocks).id;
+  remember(input);
+  showOnPad(input);
+  $("#open-review").hidden = false;
+  $("#open-review").onclick = () => review(shelve(input, blocks));
 }
 
+function onLate() {
+  $(".answer").classList.add("late");
+  if (history.present.strokes && $("#problem").hidden) $("#verdict").textContent = "Waiting for the server…";
+  offerCorrection(reading, null);
+}
+
+function onProblem({ message, passing }) {
+  showReading(arranged(BLANK), "No answer.");
+  const comfort = history.present.file ? " The page keeps trying." : " Your drawing is still here, and the page keeps trying.";
+  const text = message + (passing ? comfort : "");
+  if ($("#problem").hidden || $("#problem").textContent !== text) $("#problem").textContent = text;
+  $("#problem").hidden = false;
+}
+
+// A picture is never drawn over: a swipe across it scrolls the page.
 followPen($("#pad"), {
   onMove(stroke) {
+    if (history.present.file) return;
     const input = withStroke(stroke);
     reader.askWhileDrawing(input); // first, so that the server works while we paint
     showOnPad(input);
   },
-  onLift: (stroke) => change(withStroke(stroke)),
+  onLift: (stroke) => history.present.file || change(withStroke(stroke)),
   onTap(point) {
-    const index = digitAt(reading, point);
-    if (index >= 0 && reading.digits.length > 1) select(index);
-    else if (!history.present.file) change(withStroke([point]));
+    const index = characterAt(reading, point);
+    if (index >= 0) select(index);
+    else if (history.present.strokes) change(withStroke([point]));
   },
 });
-onExample((strokes) => change({ strokes }));
-onPicture(change);
+onExample((strokes) => changeInView({ strokes }));
+onFile((file) => changeInView({ file }));
 
 $("#undo").onclick = () => history.undo() && refresh();
 $("#redo").onclick = () => history.redo() && refresh();
 $("#clear").onclick = () => isBlank(history.present) || change(BLANK);
-$("#retry").onclick = window.ononline = refresh;
 $("#digits").onchange = (event) => select(Number(event.target.value));
 $("#inside").ontoggle = () => $("#inside").open && reader.ask(history.present);
-
-$("#correct").onclick = async ({ target }) => {
-  if (!target.matches("button")) return;
-  const index = selected;
-  try {
-    // Only the longer answer says which ink belongs to which digit.
-    const { strokes, image } = (await read(reading.input, true)).digits[index];
-    const label = JSON.parse(target.value);
-    keep({ label, ...(strokes ? { strokes } : { image }) });
-    $("#kept").textContent = `Kept as ${label ?? "not a digit"} in your corrections.`;
-  } catch (error) {
-    $("#kept").textContent = `Not kept. ${error.message}`;
-  }
-};
 
 $("#copy-curl").onclick = async () => {
   if (isBlank(history.present)) return;
@@ -110,4 +144,6 @@ $("#copy-curl").onclick = async () => {
   $("#copied").textContent = copied ? "Copied." : "The browser refused to copy.";
 };
 
+const recalled = await recall();
+if (recalled && !isBlank(recalled) && isBlank(history.present)) history.push(recalled);
 refresh();

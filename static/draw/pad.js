@@ -26,19 +26,16 @@ export function showOnPad(input) {
   context.setTransform(canvas.width / WIDTH, 0, 0, canvas.height / HEIGHT, 0, 0);
   context.clearRect(0, 0, WIDTH, HEIGHT);
   if (strokes) paintStrokes(context, strokes, $("#brush").valueAsNumber, getComputedStyle(canvas).color);
-  if (picture) {
-    const place = onPad(input, [0, 0, picture.width, picture.height]);
-    context.fillStyle = "#b8b8b8"; // behind a transparent picture, so that black and white ink both show
-    context.fillRect(...place);
-    context.drawImage(picture.preview, ...place);
-  }
+  if (picture) context.drawImage(picture.image, ...onPad(input, [0, 0, picture.width, picture.height]));
+  canvas.classList.toggle("picture", Boolean(file));
   $("#hint").hidden = Boolean(picture || strokes?.length);
-  $("#hint").textContent = file ? `This browser cannot show ${file.name}.` : invitation;
+  if (!$("#hint").hidden) $("#hint").textContent = file?.name ?? invitation;
 }
 
 function fitToScreen() {
   canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
   canvas.height = Math.round((canvas.width * HEIGHT) / WIDTH);
+  context.imageSmoothingQuality = "high";
   showOnPad(shown);
 }
 

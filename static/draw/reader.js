@@ -1,33 +1,57 @@
 // Asks the server to read the input, and passes on only the answer to the newest question.
 
-import { post } from "../server.js";
+import { pictureOf } from "../pictures/pages.js";
+import { postForJson } from "../server.js";
+import { arranged, isSheet } from "./reading.js";
 
-const PATIENCE = { drawing: 8_000, picture: 120_000 }; // milliseconds
+// In milliseconds.
+const LATE = 500; // after this, the answer on show is marked as out of date
+const PATIENCE = 8000; // for a drawing; a long document may take minutes
+const RETRY_AFTER = 2000;
 
-export async function read(input, inside) {
-  if (input.strokes?.length === 0) return { input, digits: [] };
-  const signal = AbortSignal.timeout(input.file ? PATIENCE.picture : PATIENCE.drawing);
-  const response = await post(inside ? "read?inside=true" : "read", input.file ?? input, signal);
-  return { input, ...(await response.json()) };
+const address = (inside) => (inside ? "read?inside=true" : "read");
+
+async function readDrawing(input, inside) {
+  if (!input.strokes.length) return arranged(input);
+  return arranged(input, await postForJson(address(inside), input, AbortSignal.timeout(PATIENCE)));
+}
+
+async function readFile(input, inside, signal) {
+  // A file may hold thousands of characters, so its inside waits until it is known to be one number.
+  input.reply ??= await postForJson(address(false), input.file, signal);
+  input.picture ??= await pictureOf(input.file);
+  const reading = arranged(input, input.reply);
+  if (!inside || isSheet(reading)) return reading;
+  return arranged(input, await postForJson(address(true), input.file, signal));
 }
 
 export class Reader {
   #newest = null; // the question that is awaited
   #waiting = null; // the input to ask about after it
+  #upload = new AbortController();
+  #lateTimer = null;
+  #retryTimer = null;
 
   constructor(page) {
     this.page = page;
   }
 
   async ask(input, penIsDown = false) {
-    const question = read(input, this.page.wantsInside());
+    clearTimeout(this.#retryTimer);
+    this.#lateTimer ??= setTimeout(this.page.onLate, LATE);
+    this.#upload.abort();
+    this.#upload = new AbortController();
+    const question = (input.file ? readFile : readDrawing)(input, this.page.wantsInside(), this.#upload.signal);
     [this.#newest, this.#waiting] = [question, null];
+
     const [{ value, reason }] = await Promise.allSettled([question]);
     if (question !== this.#newest) return;
-    this.#newest = null;
+    clearTimeout(this.#lateTimer);
+    this.#newest = this.#lateTimer = null;
     if (this.#waiting) this.ask(this.#waiting, true);
+    else if (reason?.passing) this.#retryTimer = setTimeout(() => this.ask(input), RETRY_AFTER);
     if (value) this.page.onReading(value, penIsDown);
-    else this.page.onProblem(reason.message);
+    else this.page.onProblem(reason);
   }
 
   /** One question at a time, so that a slow line skips states of the stroke and builds no queue. */

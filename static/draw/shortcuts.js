@@ -19,11 +19,18 @@ const SHORTCUTS = {
   "]": brush(1),
 };
 
+/** On a Cyrillic or Greek layout, a shortcut goes by the Latin key in the same place. */
+function latinKey({ key, code }) {
+  if (!/^\p{Letter}$/u.test(key) || /\p{Script=Latin}/u.test(key)) return key.toLowerCase();
+  return { BracketLeft: "[", BracketRight: "]" }[code] ?? code.replace("Key", "").toLowerCase();
+}
+
 addEventListener("keydown", (event) => {
+  if ($("#home").hidden || event.target.matches("select, input[type=text]")) return;
   // Many keyboards make [ and ] with AltGr, which arrives as Ctrl and Alt.
   const control = (event.ctrlKey || event.metaKey) && !event.altKey;
-  const action = SHORTCUTS[(control ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + event.key.toLowerCase()];
-  if (!action || event.target.matches("select")) return;
+  const action = SHORTCUTS[(control ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + latinKey(event)];
+  if (!action) return;
   event.preventDefault();
   action();
 });

@@ -7,6 +7,7 @@ import math
 from PIL import Image, ImageDraw
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 640, "height": 360}}
 
 
 def seven(left=260):
@@ -67,3 +68,22 @@ def choose(page, content, name="digits.png"):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Picture").click()
     chooser.value.set_files({"name": name, "mimeType": "image/png", "buffer": content})
+
+
+def clipboard(page, kind="text/plain"):
+    page.context.grant_permissions(["clipboard-read"])
+    script = """async kind => {
+        const [item] = await navigator.clipboard.read({unsanitized: ["text/html"]});
+        return (await item.getType(kind)).text();
+    }"""
+    return page.evaluate(script, kind)
+
+
+def downloaded(page, button="Download"):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path()
+
+
+def corrections(page):
+    return page.evaluate("JSON.parse(localStorage.getItem('inkdigit.corrections')).samples")

@@ -3,7 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import choose, draw, picture, seven, zero
+from tests.browser.gestures import choose, corrections, downloaded, draw, picture, seven, zero
+from tests.browser.replies import answer_with, block, reading
 
 KEY = "inkdigit.corrections"
 # As the first release stored it. Never change this: browsers hold such text.
@@ -12,16 +13,14 @@ FORMAT_1 = (
 )
 
 
-def correct(page, reading, label):
-    expect(page.locator("#digits")).to_have_text(reading)
-    page.get_by_role("button", name=f"That was a {label}").click()
+def correct(page, read, label):
+    expect(page.locator("#digits")).to_have_text(read)
+    if isinstance(label, int):
+        page.get_by_role("button", name=f"That was a {label}").click()
+    else:
+        page.get_by_label("The whole number").fill(label)
+        page.keyboard.press("Enter")
     expect(page.locator("#kept")).to_contain_text(f"Kept as {label}")
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    return download.value.path().read_text()
 
 
 def reopen(page, stored=None):
@@ -33,34 +32,84 @@ def reopen(page, stored=None):
 
 def test_corrections_go_from_the_page_into_a_model(page, cli, tmp_path):
     # Wrong labels, which only training on this file can teach.
-    draw(page, seven(120))
-    draw(page, zero(340))
-    correct(page, "70", 5)
-    correct(page, "70", 6)
+    draw(page, zero())
+    correct(page, "0", 5)
+    correct(page, "0", 6)
     choose(page, picture(seven()))
     correct(page, "7", 1)
     reopen(page)
     data, model = tmp_path / "corrections.jsonl", tmp_path / "mine.npz"
-    data.write_text(downloaded(page))
+    data.write_text(downloaded(page).read_text())
 
-    drawn, pictured = map(json.loads, data.read_text().splitlines())
-    assert (drawn["label"], len(drawn["strokes"]), pictured["label"]) == (6, 1, 1)
-    assert min(x for x, _ in drawn["strokes"][0]) > 330
+    assert [json.loads(line)["label"] for line in data.read_text().splitlines()] == [6, 1]
     assert json.loads(cli("evaluate", "--data", data, "--json"))["accuracy"] == 0
     cli("train", "--from", "shipped", "--data", data, "--out", model)
     score = json.loads(cli("evaluate", "--model", model, "--data", data, "--json"))
     assert (score["count"], score["accuracy"]) == (2, 1)
 
 
-def test_format_1_opens_and_can_be_reviewed(page):
+def test_a_digit_that_was_split_is_kept_whole(page):
+    answer_with(page, reading(block([["11"]], "lines")))
+    draw(page, [(120, 80), (90, 130), (200, 130)])
+    draw(page, [(180, 80), (180, 165)])
+    expect(page.get_by_role("button", name="That was a 4")).to_be_disabled()
+    correct(page, "11", "4")
+    [sample] = corrections(page)
+    assert (sample["label"], len(sample["strokes"])) == ("4", 2)
+
+
+def test_a_number_is_kept_with_its_own_strokes_and_a_label_that_can_be_read(page):
+    answer_with(page, reading(block([["11", "111"]], "lines")))
+    for x in (120, 180, 270, 320, 370):
+        draw(page, [(x, 80), (x, 160)])
+    page.get_by_label("The whole number").fill("one")
+    page.get_by_role("button", name="Keep", exact=True).click()
+    expect(page.locator("#kept")).to_contain_text("Not kept. Use digits")
+    correct(page, "11 111", "1/1")
+    [sample] = corrections(page)
+    assert [stroke[0][0] for stroke in sample["strokes"]] == pytest.approx([270, 320, 370], abs=1)
+
+
+def test_correcting_a_photo_needs_no_server(page):
+    choose(page, picture(seven(120), zero(260)))
+    expect(page.locator("#digits")).to_have_text("70")
+    page.route("**/*", lambda route: route.abort())
+    correct(page, "70", "10")
+    assert corrections(page)[0]["image"].startswith("data:image/")
+
+
+def test_format_1_opens_whole_and_can_be_reviewed(page):
     reopen(page, FORMAT_1)
     expect(page.locator("#samples li")).to_have_count(2)
-    page.get_by_label("Label of correction 2").select_option("3")
+    lines = downloaded(page).read_text().splitlines()
+    assert list(map(json.loads, lines)) == json.loads(FORMAT_1)["samples"]
+    page.get_by_label("Label of correction 2").fill("3")
     page.get_by_role("button", name="Remove correction 1").click()
-    assert json.loads(downloaded(page)) == {"label": 3, "strokes": [[[1, 1]]]}
+    assert json.loads(downloaded(page).read_text()) == {"label": 3, "strokes": [[[1, 1]]]}
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove all").click()
     expect(page.locator("#samples li")).to_have_count(0)
+    expect(page.locator("#collection summary")).to_be_focused()
+
+
+def test_a_double_click_removes_one_correction_and_that_can_be_undone(page):
+    reopen(page, FORMAT_1)
+    page.get_by_role("button", name="Remove correction 1").dblclick()
+    expect(page.locator("#count")).to_have_text("1")
+    expect(page.get_by_role("button", name="Undo the removal of correction 1")).to_be_focused()
+    page.keyboard.press("Enter")
+    assert corrections(page) == json.loads(FORMAT_1)["samples"]
+
+
+@pytest.mark.parametrize(("agrees", "words"), [("true", "has agreed"), ("false", "seven days")])
+def test_keeping_asks_for_lasting_storage_and_tells_the_answer(page, agrees, words):
+    page.add_init_script(f"""navigator.storage.persist = async () => window.asked = true;
+        navigator.storage.persisted = async () => window.asked && {agrees};""")
+    reopen(page)
+    page.get_by_role("button", name="Example: a 7").click()
+    correct(page, "7", 1)
+    expect(page.locator("#collection").get_by_text(words)).to_be_visible()
+    assert page.evaluate("asked")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +121,7 @@ def test_an_unreadable_store_is_left_alone_and_can_be_downloaded(page, stored):
     page.get_by_role("button", name="Example: a 7").click()
     page.get_by_role("button", name="That was a 7").click()
     expect(page.locator("#kept")).to_contain_text("Not kept")
-    assert downloaded(page) == stored
+    assert downloaded(page).read_text() == stored
 
 
 def test_two_tabs_add_to_one_collection(page):

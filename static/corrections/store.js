@@ -7,7 +7,7 @@ const FORMAT = 1;
 const isListOf = (value, isItem) => Array.isArray(value) && value.length > 0 && value.every(isItem);
 const isPoint = (point) => isListOf(point, Number.isFinite) && point.length === 2;
 const isSample = ({ label, strokes, image }) =>
-  (label === null || Number.isInteger(label)) &&
+  (label === null || Number.isInteger(label) || typeof label === "string") &&
   (isListOf(strokes, (stroke) => isListOf(stroke, isPoint)) || typeof image === "string");
 
 export function storedText() {
@@ -33,6 +33,7 @@ export function load() {
 /** Loads first, so that neither another tab's additions nor an unreadable store is overwritten. */
 export function update(change) {
   const samples = change(load());
+  if (!samples.every(isSample)) throw new Error("No ink was found for this number."); // it would spoil the store
   try {
     localStorage.setItem(KEY, JSON.stringify({ format: FORMAT, samples }));
   } catch {

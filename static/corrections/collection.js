@@ -1,0 +1,114 @@
+// "Your corrections": look through, relabel, remove and download what was kept.
+
+import { $, download, html } from "../dom.js";
+import { paintFitted } from "../draw/ink.js";
+import { askForPermanence, showPermanence } from "./permanence.js";
+import { LABEL_RULE, labelFor, labelText } from "./samples.js";
+import { erase, load, storedText, update } from "./store.js";
+
+const inkOf = ({ strokes, image }) => image ?? JSON.stringify(strokes);
+
+function without(samples, unwanted) {
+  const inks = new Set(unwanted.map(inkOf));
+  return samples.filter((sample) => !inks.has(inkOf(sample)));
+}
+
+/** The same ink is kept once, with its latest label. Throws if the store refuses. */
+export function keep(added) {
+  update((samples) => [...without(samples, added), ...added]);
+  askForPermanence();
+  show();
+}
+
+function report(problem) {
+  $("#store-problem").hidden = !problem;
+  $("#store-problem").textContent = problem;
+}
+
+/** Returns whether the change was stored. */
+function edit(change) {
+  try {
+    update(change);
+    showCount();
+    return true;
+  } catch (error) {
+    report(error.message);
+    return false;
+  }
+}
+
+function labelField(sample, name) {
+  const field = html("input", { type: "text", size: 1, placeholder: "none", "aria-label": `Label of ${name}` });
+  field.value = sample.label ?? "";
+  field.onchange = () => {
+    const text = labelText(field.value);
+    if (text || !field.value.trim()) {
+      const label = text ? labelFor(text, String(sample.label ?? "?")) : null;
+      const relabelled = (each) => (inkOf(each) === inkOf(sample) ? { ...each, label } : each);
+      if (edit((samples) => samples.map(relabelled))) sample.label = label;
+    } else report(`That label was not kept. ${LABEL_RULE}`);
+    field.value = sample.label ?? "";
+  };
+  return field;
+}
+
+/** A removed card stays in its place, so that no other slides under the pointer, and its button restores it. */
+function removeButton(sample, index, name, field) {
+  const button = html("button", { "aria-label": `Remove ${name}` }, "×");
+  button.onclick = ({ detail: clicks }) => {
+    const removing = !field.disabled;
+    const put = (samples) => without(samples, [sample]).toSpliced(index, 0, ...(removing ? [] : [sample]));
+    if (clicks > 1 || !edit(put)) return;
+    field.disabled = button.parentNode.classList.toggle("removed", removing);
+    button.textContent = removing ? "Undo" : "×";
+    button.ariaLabel = removing ? `Undo the removal of ${name}` : `Remove ${name}`;
+  };
+  return button;
+}
+
+function card(sample, index) {
+  const name = `correction ${index + 1}`;
+  const picture = sample.strokes
+    ? paintFitted(html("canvas", { width: 192, height: 192, "aria-hidden": true }), sample.strokes, "#3a76e2")
+    : html("img", { src: sample.image, alt: "" });
+  const field = labelField(sample, name);
+  return html("li", {}, picture, field, removeButton(sample, index, name, field));
+}
+
+function showCount() {
+  let [samples, problem] = [[], ""];
+  try {
+    samples = load();
+  } catch (error) {
+    problem = error.message;
+  }
+  report(problem);
+  $("#count").textContent = problem ? "unreadable" : samples.length || "";
+  $("#download").disabled = $("#forget").disabled = !problem && !samples.length;
+  return samples;
+}
+
+function show() {
+  const samples = showCount();
+  $("#samples").replaceChildren(...($("#collection").open ? samples.map(card) : []));
+  showPermanence();
+}
+
+$("#download").onclick = () => {
+  try {
+    download("corrections.jsonl", new Blob(load().map((sample) => `${JSON.stringify(sample)}\n`)));
+  } catch {
+    download("corrections-unreadable.txt", new Blob([storedText()]));
+  }
+};
+
+$("#forget").onclick = () => {
+  if (!confirm("Remove all corrections from this browser? This cannot be undone.")) return;
+  erase();
+  $("#collection summary").focus();
+  show();
+};
+
+$("#collection").ontoggle = show;
+addEventListener("storage", show); // another tab changed them
+show();

@@ -1,0 +1,42 @@
+// "That was …": keeps the selected number's ink under its true text.
+// The unit is always a whole number, so that a piece of a split digit is never kept as a digit.
+
+import { keep } from "../corrections/collection.js";
+import { LABEL_RULE, imageOf, labelFor, labelText, strokesOf } from "../corrections/samples.js";
+import { $ } from "../dom.js";
+
+let [reading, number] = [null, null];
+
+export function offerCorrection(nextReading, nextNumber) {
+  // The same answer can come twice, and must not wipe what is being typed.
+  const isSame = nextReading.input === reading?.input && String(nextNumber?.box) === String(number?.box);
+  [reading, number] = [nextReading, nextNumber];
+  $("#correct").disabled = !number;
+  $("#one-digit").disabled = number?.text.length !== 1;
+  if (isSame) return;
+  $("#true-text").value = number?.text ?? "";
+  $("#kept").textContent = "";
+}
+
+function keepAs(label) {
+  const { input, numbers } = reading;
+  try {
+    const ink = input.file ? imageOf(input.picture, number, number.block) : strokesOf(input.strokes, number, numbers);
+    keep([{ label, ...ink }]);
+    $("#true-text").value = label ?? "?";
+    $("#kept").textContent = `Kept as ${label ?? "not a digit"} in your corrections.`;
+  } catch (error) {
+    $("#kept").textContent = `Not kept. ${error.message}`;
+  }
+}
+
+function keepTyped() {
+  const text = labelText($("#true-text").value);
+  if (text) keepAs(labelFor(text, number.text));
+  else $("#kept").textContent = `Not kept. ${LABEL_RULE}`;
+}
+
+$("#one-digit").onclick = ({ target }) => target.matches("button") && keepAs(Number(target.value));
+$("#no-digit").onclick = () => keepAs(null);
+$("#keep").onclick = keepTyped;
+$("#true-text").onkeydown = ({ key }) => void (key === "Enter" && keepTyped());

@@ -1,0 +1,71 @@
+"""What leaves the review: the clipboard, downloads and corrections."""
+
+import base64
+import io
+import re
+import zipfile
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.gestures import clipboard, corrections, downloaded
+from tests.browser.replies import MARKS, block, cell, open_review
+
+
+def copied_cells(page, button="Copy for a spreadsheet"):
+    """Each cell's text and attributes, in the HTML that spreadsheets paste."""
+    page.get_by_role("button", name=button).click()
+    expect(page.locator("#notice")).to_contain_text("Copied")
+    cells = re.findall("<td(.*?)>(.*?)</td>", clipboard(page, "text/html"))
+    return {text: attributes for attributes, text in cells}
+
+
+def test_the_copy_has_the_edits_and_tells_numbers_from_text(page):
+    open_review(page)
+    page.keyboard.type("7,25")
+    cells = copied_cells(page)
+    assert clipboard(page) == "0815\t12\t3.5\n7,25\t\t-6\n40\t19\t3/4"
+    assert [text for text in cells if "mso-number-format" in cells[text]] == ["0815", "3/4"]
+    assert 'sdval="7.25"' in cells["7,25"]
+    expect(page.locator("#notice")).to_contain_text("You have not checked 1 doubtful cell.")
+
+
+def test_nothing_that_is_copied_runs_as_a_formula_or_markup(page):
+    open_review(page, block([["=1+1", "+3", "-3+4"], ["1", "2", "3"]]))
+    for column, text in enumerate([" @SUM(A1)", '"=1+1"', "<b>x"], 1):
+        cell(page, 2, column).fill(text)
+    cells = copied_cells(page)
+    assert clipboard(page) == "'=1+1\t'+3\t'-3+4\n'@SUM(A1)\t" + '"""=1+1"""\t<b>x'
+    assert all("mso-number-format" in attributes for attributes in cells.values())
+    assert not any(text[0] in "=+-@<" for text in cells)
+
+
+def test_one_table_of_several_blocks_can_be_copied_alone(page):
+    open_review(page, block([["?"]], "lines"), block([["1", "2"]]))
+    copied_cells(page)
+    assert clipboard(page) == "?\n\n1\t2"
+    copied_cells(page, "Copy only table")
+    assert clipboard(page) == "1\t2"
+
+
+def test_downloads_have_the_edits(page):
+    open_review(page)
+    page.keyboard.type("71")
+    assert downloaded(page, "Download CSV").read_text() == "0815,12,3.5\n71,,-6\n40,19,3/4\n"
+    assert downloaded(page, "Download Text").read_text().splitlines()[1] == "71\t\t-6"
+    with zipfile.ZipFile(downloaded(page, "Download XLSX")) as book:
+        assert b"<v>71</v>" in book.read("xl/worksheets/sheet1.xml")
+    expect(page.locator("#notice")).to_contain_text("Downloaded marks.xlsx.")
+
+
+def test_checked_numbers_are_kept_with_their_own_pictures(page):
+    open_review(page, block(MARKS))
+    page.keyboard.type("71")
+    cell(page, 1, 1).fill("Name")
+    page.route("**/*", lambda route: route.abort())
+    page.get_by_role("button", name="Keep as corrections").click()
+    expect(page.locator("#notice")).to_contain_text("Kept 1 checked number")
+    [sample] = corrections(page)
+    image = Image.open(io.BytesIO(base64.b64decode(sample["image"].partition(",")[2])))
+    assert (sample["label"], image.getpixel((10, 10))) == ("71", pytest.approx((255, 0, 0), abs=20))
