@@ -56,7 +56,7 @@ def reading(*blocks):
 
 
 def answer_with(page, reply):
-    page.route("**/read*", lambda route: route.fulfill(json=reply))
+    page.route("**/read", lambda route: route.fulfill(json=reply))
 
 
 def sheet_file(kind="PNG", pages=1):

@@ -83,7 +83,7 @@ def test_edits_survive_a_reload_and_the_next_picture(page):
 def test_back_returns_to_the_drawing(page):
     draw(page, seven())
     open_review(page)
-    page.unroute("**/read*")
+    page.unroute("**/read")
     page.go_back()
     page.reload()
     expect(page.locator("#digits")).to_have_text("7")
