@@ -18,7 +18,7 @@ lint: .venv/develops
 weights: .venv/runs
 	$(BIN)/inkdigit train --out model/reading/shipped.npz
 
-bench: .venv/develops browser
+bench: .venv/benches browser
 	$(BIN)/python -m bench $(OPTIONS)
 
 # The system's Chromium if there is one, or if we may install Debian's; otherwise Playwright's own.
@@ -35,4 +35,8 @@ browser: .venv/develops
 
 .venv/develops: .venv/runs requirements-dev.txt
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+.venv/benches: .venv/develops
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]' --config-settings editable_mode=strict
 	touch $@

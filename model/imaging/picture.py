@@ -20,7 +20,7 @@ SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp"),
     *(".tif", ".tiff", ".heic", ".heif", ".avif", ".pdf"),
 }
-PREVIEW_SIDE = 1600  # pixels
+PREVIEW_SIDE = 3000  # pixels; enough to enlarge one cell from
 
 
 class Preview(NamedTuple):
@@ -61,7 +61,7 @@ class Picture:
         image = Image.fromarray(frame.pixels(side / max(frame.size)))
         image.thumbnail((side, side))
         jpeg = io.BytesIO()
-        opaque(image).save(jpeg, "JPEG", quality=85)
+        opaque(image).save(jpeg, "JPEG", quality=90)
         return Preview(jpeg.getvalue(), *frame.extent)
 
 

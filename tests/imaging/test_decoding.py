@@ -97,13 +97,14 @@ def directory(*entries):
     "odd",
     [
         (0x011A, 2, 4, 0x4142),  # a resolution that is text
+        (0x011A, 7, 1, 6),  # a resolution that is one byte
         (0x010F, 3, 1, 5),  # a maker that is a number
         (0x8769, 4, 1, 10**6),  # further tags, beyond the end
         (0x8298, 2, 500, 10**6),  # text beyond the end
     ],
 )
 def test_odd_exif_neither_stops_a_jpeg_nor_hides_its_rotation(odd):
-    tags = directory((0x0112, 3, 1, 6), odd)
+    tags = directory((0x0112, 3, 1, 6), (0x0128, 3, 1, 2), odd)
     assert inkdigit.predict(encoded(UPRIGHT.transpose(STORED[6]), "JPEG", "RGB", exif=tags)).digit == 4
 
 

@@ -1,14 +1,16 @@
 """Arrays of pixels, in the shapes and ranges that NumPy, data sets and a canvas give them."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
+import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.decoding.frame import Document, PixelFrame
-from inkdigit.imaging.decoding.limits import check_size
+from inkdigit.imaging.decoding.limits import MAX_PIXELS, TOO_LARGE, check_size
 from inkdigit.ink.rasters import stretched
 
 MAX_VALUE = 1e15
@@ -33,6 +35,7 @@ def as_numbers(values: Any) -> Floats:
     require(array.ndim, f"A {type(values).__name__} is not a picture or an array.", "invalid_pixels")
     require(array.dtype.kind in "buif", expected, "invalid_pixels")
     require(array.size, "pixels is empty.", "invalid_pixels")
+    require(array.size <= 4 * MAX_PIXELS, TOO_LARGE, "image_too_large")
     return array
 
 
@@ -64,33 +67,39 @@ def is_square(count: int) -> bool:
 def unflattened(values: Floats) -> Floats:
     """A square of RGBA has a square number of values too. Its rows are twice as long as a grey one's."""
     side = math.isqrt(values.size)
-    length = row_length(values, side) if could_be_rgba(values) else side
+    length = row_length(values, side) if side % 2 == 0 and side >= 2 * SMALLEST_SIDE else side
+    if length == side or not could_be_rgba(values):
+        return values.reshape(side, side)
     unknown = f"These {values.size} values are RGBA, but not a square: give rows, shaped (height, width, 4)."
-    require(length in (side, 2 * side), unknown, "invalid_pixels")
-    return values.reshape(side, side) if length == side else values.reshape(side // 2, side // 2, 4)
+    require(length == 2 * side, unknown, "invalid_pixels")
+    return values.reshape(side // 2, side // 2, 4)
+
+
+def row_length(values: Floats, side: int) -> int | None:
+    """At the right length, each row is much like the one above it. None means RGBA of unknown width."""
+    twice = np.concatenate([values, values], dtype=np.float64)  # so that every shift compares all values
+
+    def roughness(shift: int) -> float:
+        return cv2.norm(twice[: values.size], twice[shift : shift + values.size], cv2.NORM_L1)
+
+    best = min(longer_rows(side), key=roughness)
+    if roughness(best) < SMOOTHER * roughness(side):
+        return best
+    return None if roughness(4) < SMOOTHER * roughness(1) else side
+
+
+@lru_cache
+def longer_rows(side: int) -> list[int]:
+    """The lengths of RGBA rows into which a square's values divide."""
+    lengths = range(4, min(LONGEST_ROW * side + 1, side**2 // 4), 4)
+    return [length for length in lengths if length > side and side**2 % length == 0]
 
 
 def could_be_rgba(values: Floats) -> bool:
     """Whether, taken four at a time, all transparent pixels are alike, as they are on a canvas."""
-    if values.size % 4 or values.size < 4 * SMALLEST_SIDE**2:
-        return False
     pixels = values.reshape(-1, 4)
     clear = pixels[pixels[:, 3] == 0]
     return bool((clear == clear[:1]).all())
-
-
-def row_length(values: Floats, side: int) -> int | None:
-    """At the right length, each row is much like the one above it. None means RGBA in rows of unknown length."""
-    levels = values.astype(np.float32)
-
-    def roughness(length: int) -> float:
-        return float(np.abs(levels - np.roll(levels, length)).sum())
-
-    lengths = [length for length in range(4, LONGEST_ROW * side + 1, 4) if values.size % length == 0]
-    best = min((length for length in lengths if side < length < values.size / 4), key=roughness)
-    if roughness(best) < SMOOTHER * roughness(side):
-        return best
-    return None if roughness(4) < SMOOTHER * roughness(1) else side
 
 
 def as_bytes(values: Floats) -> Raster:

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from PIL import ExifTags, Image
-from PIL.JpegImagePlugin import JpegImageFile
 
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import InputError, require
@@ -26,7 +25,7 @@ def file_document(data: bytes) -> Document:
         if image.format == "TIFF":
             sizes = tiff_pages(image)
             return Document([math.prod(each) for each in sizes.values()], partial(tiff_frames, data, sizes))
-    frame = JpegFrame if isinstance(image, JpegImageFile) else whole_frame
+    frame = JpegFrame if image.format == "JPEG" else whole_frame
     return Document.of_one_page(size, partial(frame, data, size))
 
 

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.decoding.limits import TOO_LARGE
 from inkdigit.ink.rasters import stretched
 
-PLUGINS = ("Png", "Jpeg", "WebP", "Gif", "Bmp", "Tiff", "Avif")
+PLUGINS = ("Png", "WebP", "Gif", "Bmp", "Tiff", "Avif")
 NOT_A_PICTURE = "This is not a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture, nor a PDF."
 IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\."), 0)
 DECODER_BYTES = 8  # for each pixel, that a decoder may ask for on its own
@@ -57,7 +58,14 @@ def decoding(size: tuple[int, int] = (0, 0)) -> Iterator[None]:
             filters.remove(IGNORE_PILLOW)
 
 
+class Jpeg(JpegImageFile):
+    def _read_dpi_from_exif(self) -> None:
+        """We need no resolution, and an odd one makes Pillow give up on the whole file."""
+
+
 def opened(data: bytes) -> Image.Image:
+    if data.startswith(b"\xff\xd8\xff"):
+        return Jpeg(io.BytesIO(data))
     try:
         return Image.open(io.BytesIO(data), formats=[plugin.upper() for plugin in PLUGINS])
     except UnidentifiedImageError:
