@@ -21,6 +21,7 @@ MARGIN = 10  # pixels of paper before and after the line
 TALLEST_PICTURE = 72  # pixels; a taller picture of a line is shrunk first
 WIDEST_PICTURE = 30_000  # pixels; OpenCV remaps no more than 32,767
 FAINTEST_INK = 36  # of 255: contrast is not raised further, so that bare paper stays bare
+PALE = 80  # of 255: the band is measured on what is darker than this
 DRAWING_HEIGHT = 52  # pixels
 DRAWING_PEN = 2  # OpenCV's thickness, which is three pixels
 LONGEST = 400  # line heights; a longer line is squeezed
@@ -62,7 +63,7 @@ class Framed(NamedTuple):
     band: Band
 
     def strip(self, rise: float = 0, stretch: float = 1) -> Raster:
-        """The band, straightened and scaled. `rise`, in pixels, and `stretch` frame it a little differently."""
+        """The band, straightened and scaled. `rise`, in pixels, and `stretch` frame it differently."""
         darkness, band = self.picture.darkness, self.band
         width = WIDTH_STEP * math.ceil((darkness.shape[1] * band.zoom + 2 * MARGIN) / WIDTH_STEP)
         xs = band.to_picture(np.arange(width, dtype=np.float32) + 0.5) - 0.5
@@ -111,9 +112,9 @@ def contrasted(darkness: Raster) -> Picture:
 def band_of(darkness: Raster) -> Band:
     """Measured on the upright edges of dark ink, which rules and the paper's pattern hardly have."""
     rows, columns = darkness.shape
-    dark = cv2.subtract(darkness, np.full_like(darkness, 80))
+    dark = np.maximum(darkness, PALE).astype(np.int16) - PALE
     edges = np.zeros(darkness.shape, np.float32)
-    edges[:, 1:] = cv2.absdiff(dark[:, 1:], dark[:, :-1]) if columns > 1 else 0
+    edges[:, 1:] = np.abs(np.diff(dark))
     total, ys = float(edges.sum()), np.arange(rows, dtype=np.float32) + 0.5
     if not total:
         return Band(np.full(columns, rows / 2, np.float32), max(rows, columns / LONGEST))
@@ -126,11 +127,8 @@ def band_of(darkness: Raster) -> Band:
     offsets = (ys[:, None] + (rows - middle)).astype(np.intp)
     height = spread(np.bincount(offsets.ravel(), edges.ravel()))
     # A lone dash or dot is not to be blown up to a digit's height.
-    pen = (
-        2
-        * cv2.sumElems(dark)[0]
-        / (total + cv2.sumElems(cv2.absdiff(dark[1:], dark[:-1]))[0] if rows > 1 else total)
-    )
+    outline = total + np.abs(np.diff(dark, axis=0)).sum()
+    pen = float(2 * dark.sum() / outline)
     return Band(middle, max(height, 4 * pen, rows / 5, columns / LONGEST, 4))
 
 
@@ -142,7 +140,7 @@ def spread(profile: Floats) -> float:
 
 
 def strip_features(strips: Raster) -> Floats:
-    """(lines, columns, 10, 9) from (lines, 40, width): the edges of each direction, and the ink, in each cell."""
+    """(lines, columns, 10, 9) from (lines, 40, width): each cell's edges by direction, and its ink."""
     features = np.empty((len(strips), strips.shape[2] // STEP, ROWS, CHANNELS), np.float32)
     for strip, cells in zip(strips, features, strict=True):
         dx, dy = cv2.spatialGradient(strip)

@@ -34,7 +34,7 @@ class Window:
         return (rows + 2 * self.padding - self.rows) // self.stride + 1
 
     def views(self, padded: Floats) -> Iterator[Floats]:
-        """For each column of the window, the source as that column sees it: (lines, columns, rows, values)."""
+        """For each column of the window, the source as it sees it: (lines, columns, rows, values)."""
         lines, columns, rows, channels = padded.shape
         stacked = padded.reshape(lines, columns, rows * channels)
         windows = np.lib.stride_tricks.sliding_window_view(stacked, self.rows * channels, axis=2)

@@ -68,7 +68,8 @@ def with_words_joined(marks: list[Mark]) -> list[list[Mark]]:
     """The letters of a word make one character."""
     runs = []
     for is_word, alike in groupby(marks, lambda mark: mark.chances[-1] > 0.5 and mark.symbol == UNREAD):
-        runs += [list(alike)] if is_word else [[mark] for mark in alike]
+        run = list(alike)
+        runs += [run] if is_word else [[mark] for mark in run]
     return runs
 
 

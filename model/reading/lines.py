@@ -69,7 +69,7 @@ class LineReader:
 
     def outputs(self, strips: list[Floats]) -> list[Floats]:
         """Strips of one width go through the network together."""
-        found = {}
+        found: dict[int, Floats] = {}
         widths = [strip.shape[1] for strip in strips]
         for width, alike in groupby(sorted(range(len(strips)), key=widths.__getitem__), widths.__getitem__):
             for batch in chunks(alike, max(1, COLUMNS_AT_ONCE * STEP // width)):

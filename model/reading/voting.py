@@ -1,7 +1,7 @@
 """Lets the digit network vote on the characters that the line network has found.
 
 The line network sees a character among its neighbours and on its paper. The digit network sees it alone and
-in more detail, so it is the better judge of clean ink, and no judge at all of a digit that was cut from another.
+in more detail, so it is the better judge of clean ink, but a poor one of a digit that was cut from another.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ SHARPNESS = 0.85  # on all chances: the networks are surer of real hands than th
 
 
 def voted(chances: Floats, outputs: Floats, say: Floats) -> Floats:
-    """Shares out each candidate's chance of being a digit anew. `outputs` is the digit network's, for 0 to 9."""
+    """Shares out each candidate's chance of being a digit anew. `outputs` are the digit network's."""
     shares = (chances[:, DIGIT_OUTPUTS] + 1e-12) * (outputs + FALLIBLE) ** say[:, None]
     return with_digits(chances, shares, chances[:, DIGIT_OUTPUTS].sum(axis=1))
 

@@ -96,4 +96,5 @@ def on_paper(ink: Raster, top: float, foot: float, swatches: Swatches, rng: rand
         rng.choice(swatches.clouds)
     )
     contrast = rng.uniform(0.2, 0.75)
-    return cv2.convertScaleAbs(np.maximum(darkness + rng.uniform(0, 25), 0), alpha=contrast)
+    seen: Raster = cv2.convertScaleAbs(np.maximum(darkness + rng.uniform(0, 25), 0), alpha=contrast)
+    return seen

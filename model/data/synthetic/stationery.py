@@ -66,7 +66,7 @@ def rulings(shape: tuple[int, ...], top: float, foot: float, rng: random.Random)
         period = max(3, size * rng.uniform(0.12, 0.4))
         sheet[:, np.arange(width) % period > period * rng.uniform(0.25, 0.6)] = 0
     elif chance < 0.32:  # lined or squared
-        period, strength = size * rng.uniform(0.4, 1.4), rng.uniform(0.12, 0.5)
+        period, strength = size * rng.uniform(0.33, 1.4), rng.uniform(0.12, 0.55)
         for y in np.arange(rng.uniform(0, period), height, period):
             level(y, strength)
         for x in np.arange(rng.uniform(0, period), width, period) if chance < 0.28 else ():

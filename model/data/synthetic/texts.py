@@ -19,7 +19,7 @@ class Run(NamedTuple):
     """A stretch of writing without a gap."""
 
     text: str
-    style: Literal["plain", "word", "struck", "raised"] = "plain"
+    style: Literal["plain", "word", "struck", "raised", "turned", "sideways"] = "plain"
 
 
 def digits(rng: random.Random, least: int, most: int) -> str:
@@ -83,7 +83,7 @@ def signed(rng: random.Random) -> str:
 
 
 def anything(rng: random.Random) -> str:
-    return "".join(rng.choices(DIGITS + SIGNS, k=rng.randint(1, 6)))
+    return "".join(rng.choices(rng.choice([DIGITS, DIGITS, ""]) + SIGNS, k=rng.randint(1, 6)))
 
 
 NUMBERS: dict[Callable[[random.Random], str], float] = {
@@ -118,13 +118,24 @@ def line_of_text(rng: random.Random) -> list[Run]:
         return [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]
     if chance < 0.1:
         return [Run(digits(rng, 1, 2))]
+    if chance < 0.112:  # upside down, with enough digits that are then no digit at all
+        return [
+            Run(
+                "".join(rng.choice(DIGITS if place % 2 else "347") for place in range(rng.randint(1, 6))),
+                "turned",
+            )
+        ]
+    if chance < 0.116:
+        return [Run(rng.choice("234567"), "sideways")]
+    if chance < 0.125:
+        return [Run(rng.choice(DIGITS)) for _ in range(rng.randint(2, 4))]
     if len(runs[0].text) > 8:
         return runs
-    if chance < 0.17:
+    if chance < 0.19:
         runs.append(Run(word(rng), "word"))
-    elif chance < 0.195:
+    elif chance < 0.215:
         runs.append(Run(digits(rng, 2, 4), "struck"))
-    elif chance < 0.4:
+    elif chance < 0.42:
         runs += [Run(rng.choice([whole, whole, decimal])(rng)[:5]) for _ in range(rng.choice([1, 1, 2]))]
     rng.shuffle(runs)
     return runs

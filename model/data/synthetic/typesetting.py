@@ -87,13 +87,14 @@ class Hand:
 
     def __init__(self, scribe: Scribe, rng: random.Random) -> None:
         self.scribe, self.rng = scribe, rng
-        self.width = math.exp(rng.gauss(0.03, 0.22))
+        self.width = math.exp(rng.gauss(0.1, 0.26))
         self.spacing = rng.choice([rng.uniform(-0.06, 0.14), rng.uniform(0.05, 0.3), rng.uniform(0.1, 0.5)])
         self.unevenness = rng.uniform(0.4, 1.5)
         self.around_operators = rng.choice([0, rng.uniform(0, 0.3), rng.uniform(0.1, 0.9)])
         self.zero_size = rng.uniform(0.55, 0.9) if rng.random() < 0.25 else 1
         self.joins_zeros, self.joins_digits = rng.random() < 0.25, rng.random() < 0.06
         self.sign_size = math.exp(rng.gauss(0, 0.2))
+        self.bracket_size = rng.uniform(0.72, 1.15)
         self.clear_gap = max(0.66, 1.5 * self.spacing + 0.36)  # a gap this wide is a space
 
     def gap(self, before: str, after: str) -> float:
@@ -115,6 +116,10 @@ class Hand:
             return self.sign_size * math.exp(gauss(0, 0.2)), self.rng.choice([gauss(0, 0.1)] * 5 + [0.33])
         if character in "+×÷=":
             return self.sign_size * math.exp(gauss(0, 0.15)), gauss(0, 0.1)
+        if character == ",":
+            return math.exp(gauss(0, 0.2)), gauss(0, 0.1)
+        if character in "()":
+            return self.bracket_size * math.exp(gauss(0, 0.08)), gauss(0, 0.07)
         size = math.exp(gauss(0, 0.075 * uneven)) * (self.zero_size if character == "0" else 1)
         if character in "79" and self.rng.random() < 0.12:  # their stems often hang below the line
             return 1.2 * size, 0.15
@@ -134,13 +139,22 @@ class Hand:
             glyph = self.scribe.glyph(character, rng)
             size, drop = self.size_and_drop(character)
             wide = scale * size * self.width * math.exp(rng.gauss(0, 0.1 * self.unevenness))
+            wide *= rng.uniform(1.5, 3) if character == "-" and rng.random() < 0.08 else 1
             # z·a + z̄·b is any linear map of the plane: here the glyph's own size, slant and turn.
             slant, turn = rng.gauss(0, 0.08 * self.unevenness), rng.gauss(0, 0.045 * self.unevenness)
+            slant -= rng.uniform(0, 0.35) * (character == "1" and rng.random() < 0.3)  # a quick 1 leans more
             across, down = wide * (1 + turn * 1j), scale * size * (1j + slant - turn)
             a, b = (across - 1j * down) / 2, (across + 1j * down) / 2
             left = writing.end + gap
             origin = left + (0.5 + drop * scale - rise) * 1j - 0.5 * down
             strokes = [origin + a * stroke + b * stroke.conj() for stroke in glyph.strokes]
+            if run.style == "turned":
+                strokes = [2 * left + wide * glyph.width + 1j - stroke for stroke in strokes]
+            elif run.style == "sideways":
+                middle, way = left + 0.5 * wide + 0.5j, rng.choice([1j, -1j])
+                strokes = [
+                    middle + 1.3 * way * (stroke - left - wide * glyph.centre - 0.5j) for stroke in strokes
+                ]
             zeros = before == character == "0" and self.joins_zeros
             dragged = self.joins_digits and (before + character).isdigit() and rng.random() < 0.6
             if zeros or dragged or (cursive and before.islower()):

@@ -28,7 +28,7 @@ class Muon(Adam):
 
 def orthogonalised(matrix: Floats) -> Floats:
     """Nearly U·Vᵀ. Each Newton–Schulz step pushes all singular values towards 1, without finding them."""
-    matrix = matrix / (np.linalg.norm(matrix) + 1e-12)
+    matrix = matrix / (float(np.linalg.norm(matrix)) + 1e-12)
     for _ in range(5):
         gram = matrix.T @ matrix
         matrix = 3.4445 * matrix + matrix @ (2.0315 * gram @ gram - 4.775 * gram)
