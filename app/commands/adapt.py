@@ -3,13 +3,13 @@
 import argparse
 
 from inkdigit.app.commands import add_model_option
-from inkdigit.common.cores import use_one_thread
+from inkdigit.common.cores import core_count, use_one_thread
 from inkdigit.common.errors import require
-from inkdigit.common.files import check_writable
+from inkdigit.common.terminal import Bars
 from inkdigit.reading import weights
-from inkdigit.train import add_common_arguments, finish
+from inkdigit.train import add_common_arguments, check_files, finish
 from inkdigit.training.adapting import adapted
-from inkdigit.training.examples import samples_of
+from inkdigit.training.sources import samples_of, users_data
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +21,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     require(arguments.data, "adapt needs --data: the handwriting to fit.")
     use_one_thread()
-    check_writable(arguments.out)
+    check_files(arguments.out, users_data(arguments.data, labelled=False), arguments.model)
     old = weights.load(arguments.model)
-    inks = [sample.ink for source in arguments.data for sample in samples_of(source, labelled=False)]
-    model = adapted(old, inks, arguments.seed)
+    with Bars() as progress:
+        inks = [
+            sample.ink
+            for source in arguments.data
+            for sample in samples_of(source, labelled=False, progress=progress, processes=core_count())
+        ]
+        model = adapted(old, inks, arguments.seed, progress, core_count())
     print(
         f"Learned from {model.training['determined']:,} of {len(inks):,} samples; the rest were undetermined."
     )

@@ -8,7 +8,8 @@ from inkdigit.common.terminal import plain_errors
 
 COMMANDS = {
     "serve": ("inkdigit.app.commands.serve", "serve the pages and the HTTP API"),
-    "predict": ("inkdigit.app.commands.predict", "read pictures, or folders of them"),
+    "read": ("inkdigit.app.commands.read", "read numbers, lines and tables from pictures and PDFs"),
+    "predict": ("inkdigit.app.commands.predict", "list the digit or the number in each picture"),
     "train": ("inkdigit.train", "train a model"),
     "evaluate": ("inkdigit.app.commands.evaluate", "measure a model on labelled samples"),
     "adapt": ("inkdigit.app.commands.adapt", "fit a model to unlabelled handwriting"),
@@ -18,10 +19,10 @@ COMMANDS = {
 
 def main(words: list[str] | None = None) -> None:
     words = sys.argv[1:] if words is None else words
-    parser = argparse.ArgumentParser(prog="inkdigit", description="Read handwritten digits.")
+    parser = argparse.ArgumentParser(prog="inkdigit", description="Read handwritten digits and numbers.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module_name, about) in COMMANDS.items():
-        command = commands.add_parser(name, help=about, description=about.capitalize() + ".")
+        command = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
         if words[:1] == [name]:
             module = importlib.import_module(module_name)
             module.add_arguments(command)

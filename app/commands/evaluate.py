@@ -1,27 +1,29 @@
 """`inkdigit evaluate`."""
 
 import argparse
-import io
 import json
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageDraw, ImageOps
-
 from inkdigit.app.commands import add_model_option
-from inkdigit.common.cores import use_one_thread
+from inkdigit.app.commands.miss_sheets import sheet
+from inkdigit.common.cores import core_count, use_one_thread
+from inkdigit.common.errors import require
 from inkdigit.common.files import check_writable, write_atomically
-from inkdigit.data.samples import Sample
-from inkdigit.reading import weights
-from inkdigit.reading.digits import DigitReader
+from inkdigit.common.terminal import Bars, printable, tell_passed_over
+from inkdigit.reading.options import SYMBOLS
+from inkdigit.reading.recogniser import load
+from inkdigit.reading.weights import CLASSES
 from inkdigit.training.evaluation import MAX_MISSES, evaluate
-from inkdigit.training.examples import samples_of
 from inkdigit.training.held_out import held_out_sources
+from inkdigit.training.sources import samples_of, users_data
+from inkdigit.training.text_evaluation import DECIMAL_MARKS, evaluate_texts
 
-NAMES = [*"0123456789", "none"]
-HEADLINE = """Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.
+DIGITS_HEADLINE = """Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.
 Confidence is off by {calibration_error:.2%} on average."""
-CELL, CAPTION, COLUMNS = 72, 16, 15
+LINES_HEADLINE = """On {count:,} lines, the whole-line error is {line_error:.2%}, \
+and the character error {character_error:.2%}.
+{declined:.2%} were declined (they have a ?, or nothing), and {wrong:.2%} are wrong without a ?."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="digits or synthetic (their held-out part), or a path",
     )
     parser.add_argument(
+        "--symbols", help="for labels that are texts: the characters to expect (default: all)"
+    )
+    parser.add_argument(
         "--misses", type=Path, metavar="PNG", help=f"write a sheet of the first {MAX_MISSES} misses"
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
@@ -41,41 +46,58 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     use_one_thread()
+    recogniser = load(arguments.model)
+    sources = arguments.data or held_out_sources(recogniser.model)[:1]
+    sets = users_data(sources)
+    require(
+        arguments.symbols is None or any(data.has_texts for data in sets),
+        "--symbols has no effect on single digits, and no label here is a text.",
+    )
     if arguments.misses:
-        check_writable(arguments.misses)
-    model = weights.load(arguments.model)
-    sources = arguments.data or held_out_sources(model)[:1]
-    samples = (sample for source in sources for sample in samples_of(source, held_out=True))
-    result = evaluate(DigitReader(model), samples)
-    print(json.dumps(result.summary()) if arguments.json else tables(result.summary()))
+        check_writable(arguments.misses, [arguments.model, *(file for data in sets for file in data.files)])
+    for data in sets:
+        tell_passed_over(data.passed_over)
+
+    with Bars() as progress:
+        symbols = SYMBOLS if arguments.symbols is None else arguments.symbols
+        lines = evaluate_texts(recogniser, sets, symbols, progress, core_count())
+        parts = (
+            samples_of(name, held_out=True, progress=progress, processes=core_count()) for name in sources
+        )
+        digits = evaluate(recogniser.digits, (sample for part in parts for sample in part))
+
+    if not lines.count:
+        print(json.dumps(digits.summary()) if arguments.json else digit_tables(digits.summary()))
+    else:
+        summary = lines.summary() | ({"digits": digits.summary()} if digits.count else {})
+        print(json.dumps(summary) if arguments.json else line_report(summary))
     if arguments.misses:
-        write_atomically(arguments.misses, sheet(result.misses))
+        write_atomically(arguments.misses, sheet(digits.misses, lines.misses))
 
 
-def tables(summary: dict[str, Any]) -> str:
-    lines = [HEADLINE.format(**summary), "\ndigit   count   recall  precision"]
+def line_report(summary: dict[str, Any]) -> str:
+    lines = [LINES_HEADLINE.format(**summary)]
+    for source, ignored in summary["ignored"].items():
+        if DECIMAL_MARKS in ignored:
+            symbols = " ".join(ignored.strip()) + (" and spaces" if " " in ignored else "")
+            lines.append(
+                f"No label of {printable(source)} has a separator, so separators are ignored: {symbols}"
+            )
+        else:
+            lines.append(f"No label of {printable(source)} has a space, so spaces are ignored.")
+    if "digits" in summary:
+        lines.append(f"\nThe single digits, by the digit network:\n{digit_tables(summary['digits'])}")
+    return "\n".join(lines)
+
+
+def digit_tables(summary: dict[str, Any]) -> str:
+    lines = [DIGITS_HEADLINE.format(**summary), "\ndigit   count   recall  precision"]
     for row in summary["per_digit"]:
         lines.append(
             f"{str(row['digit']).lower():>5}{row['count']:8}{row['recall']:9.1%}{row['precision']:11.1%}"
         )
     lines.append("\nConfusion: a row for each label, a column for each guess")
-    names = NAMES[: len(summary["confusion"])]
+    names = CLASSES[: len(summary["confusion"])]
     for name, cells in zip(["", *names], [names, *summary["confusion"]], strict=True):
         lines.append(f"{name:>5}" + "".join(f"{cell or '.':>7}" for cell in cells))
     return "\n".join(lines)
-
-
-def sheet(misses: list[tuple[Sample, int]]) -> bytes:
-    rows = max(1, -(-len(misses) // COLUMNS))
-    page = Image.new("L", (COLUMNS * CELL, rows * (CELL + CAPTION)), 255)
-    pen = ImageDraw.Draw(page)
-    for index, (sample, guess) in enumerate(sorted(misses, key=lambda miss: (miss[0].label, miss[1]))):
-        left, top = index % COLUMNS * CELL + 6, index // COLUMNS * (CELL + CAPTION) + 2
-        picture = Image.fromarray(255 - sample.ink.raster())
-        page.paste(ImageOps.pad(picture, (CELL - 12,) * 2, color=255), (left, top + CAPTION))
-        pen.text((left, top), f"{NAMES[sample.label]} as {NAMES[guess]}", 0, font_size=12)
-    if not misses:
-        pen.text((6, 6), "No misses", 0, font_size=12)
-    png = io.BytesIO()
-    page.save(png, "PNG")
-    return png.getvalue()

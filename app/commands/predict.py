@@ -2,66 +2,70 @@
 
 import argparse
 import json
-import sys
-from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from inkdigit.app.commands import add_model_option
-from inkdigit.common.cores import chunks, in_parallel, use_one_thread
-from inkdigit.common.errors import InputError, attempt, require
-from inkdigit.common.terminal import progress
-from inkdigit.data.formats.folders import file_ink, pictures_in
-from inkdigit.reading import weights
-from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
-from inkdigit.reading.numbers.reading import read, text_of
+from inkdigit.app.commands import many_files
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.errors import InputError, require
+from inkdigit.common.terminal import Bars, printable
+from inkdigit.imaging.picture import Picture
+from inkdigit.imaging.sources import content_of
+from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.results import Reading
+
+SPREADSHEET_STARTS = tuple('=+-@"')
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="FILE", help="pictures, or folders of them")
-    parser.add_argument("--number", action="store_true", help="read a line of digits in each picture")
-    add_model_option(parser)
-    parser.add_argument("--min-confidence", type=float, default=MIN_CONFIDENCE, help="default: %(default)s")
+    many_files.add_file_arguments(parser)
+    parser.add_argument("--number", action="store_true", help="read a whole number or line in each picture")
     parser.add_argument("--json", action="store_true", help="print a JSON list instead of lines")
 
 
 def run(arguments: argparse.Namespace) -> None:
     use_one_thread()
-    require(0 <= arguments.min_confidence <= 1, "--min-confidence must be from 0 to 1.")
-    recogniser_for(arguments.model)  # a bad weights file stops us before any work
-    paths = [file for path in arguments.paths for file in (pictures_in(path) if path.is_dir() else [path])]
-    require(paths, "There are no pictures in that folder.")
-    work = partial(
-        results_for, model=arguments.model, number=arguments.number, min_confidence=arguments.min_confidence
-    )
-    batches = in_parallel(work, chunks(paths, 16 if arguments.number else 64), worth_it=16)
-    results = list(progress((result for batch in batches for result in batch), "Reading", len(paths)))
-    print(json.dumps(results) if arguments.json else "\n".join(map(line_for, results)))
-    if failed := sum("detail" in result for result in results):
-        sys.exit(f"inkdigit: {failed:,} of {len(paths):,} files could not be read.")
+    require(arguments.number or arguments.symbols is None, "--symbols has no effect without --number.")
+    options, files = many_files.checked_options(arguments), many_files.files_in(arguments.paths)
+    work = partial(results_for, model=arguments.model, number=arguments.number, options=options)
+    cost, failed = many_files.PAGE_COST if arguments.number else many_files.DIGIT_COST, 0
+    with Bars() as progress:
+        for index, result in enumerate(many_files.on_all_cores(work, files, cost, progress)):
+            failed += "detail" in result
+            progress.make_room()
+            if arguments.json:
+                print(", " if index else "[", json.dumps(result), sep="", end="")
+            else:
+                print(line_for(result))
+    if arguments.json:
+        print("]")
+    many_files.report(len(files), failed)
 
 
-@cache
-def recogniser_for(model: Path) -> DigitReader:
-    return DigitReader(weights.load(model))
+def results_for(files: list[Path], model: Path, number: bool, options: ReadOptions) -> list[dict[str, Any]]:
+    recogniser = many_files.recogniser_for(model)
 
-
-def results_for(paths: list[Path], model: Path, number: bool, min_confidence: float) -> list[dict[str, Any]]:
-    recogniser = recogniser_for(model)
-
-    def number_in(path: Path) -> dict[str, Any]:
-        characters = read(recogniser, file_ink(path), min_confidence)
-        digits = [msgspec.to_builtins(each.answer) | {"box": each.box} for each in characters]
-        return {"text": text_of(characters), "digits": digits}
+    def number_in(file: Path) -> Reading:
+        return recogniser.read(one_page(file), symbols=options.symbols, min_confidence=options.min_confidence)
 
     if number:
-        outcomes: Iterable[Any] = [attempt(number_in, path) for path in paths]
+        outcomes: list[Any] = [many_files.outcome_of(number_in, file) for file in files]
     else:
-        outcomes = recogniser.answer_each(paths, file_ink, min_confidence)
-    return [{"file": str(path), **fields_of(outcome)} for path, outcome in zip(paths, outcomes, strict=True)]
+        answers = recogniser.digits.answer_each(
+            files, lambda file: one_page(file).ink(), options.min_confidence
+        )
+        outcomes = list(answers)
+    return [{"file": str(file), **fields_of(outcome)} for file, outcome in zip(files, outcomes, strict=True)]
+
+
+def one_page(file: Path) -> Picture:
+    picture = Picture(content_of(file))
+    several = f"This document has {picture.page_count} pages; the read command takes them all."
+    require(picture.page_count == 1, several, "several_pages")
+    return picture
 
 
 def fields_of(outcome: Any) -> Any:
@@ -71,9 +75,12 @@ def fields_of(outcome: Any) -> Any:
 
 
 def line_for(result: dict[str, Any]) -> str:
-    name = result["file"] if result["file"].isprintable() else repr(result["file"])
+    name = printable(result["file"])
+    if name.startswith(SPREADSHEET_STARTS):  # the same file, by a name that no spreadsheet runs as a formula
+        name = f"./{name}"
     if "detail" in result:
-        return f"{name}\terror\t{result['detail']}"
+        return f"{name}\terror\t{printable(result['detail'])}"
     if "text" in result:
-        return f"{name}\t{result['text'] or 'blank'}"
+        text = result["text"].replace("\t", " ").replace("\n", " | ")
+        return f"{name}\t{text or 'blank'}"
     return f"{name}\t{result['reason'] or result['digit']}\t{result['confidence']:.2f}"

@@ -44,7 +44,7 @@ def exit_with_parent() -> None:
 
 def start_process() -> None:
     exit_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and the parent says so
     use_one_thread()
 
 

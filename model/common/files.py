@@ -2,9 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from inkdigit.common.errors import require
 
@@ -27,22 +28,26 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
     require(os.access(folder, os.W_OK), f"The folder {folder} cannot be written to.")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Writes through a symbolic link. A file that is replaced keeps its permissions."""
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A draft that takes the file's place once it is whole: behind any link, and with the old permissions."""
     path = behind_links(path)
     draft = path.with_name(f".inkdigit-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             if path.exists():
                 copy_permissions(path, draft)
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError as error:  # the draft's name would mean nothing to the user
-        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
 
 
 def copy_permissions(old: Path, new: Path) -> None:

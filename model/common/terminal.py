@@ -3,8 +3,10 @@
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from tqdm import tqdm
@@ -33,6 +35,11 @@ class Bars:
         self.bar.set_postfix_str(note, refresh=False)
         self.bar.update(done - self.bar.n)
 
+    def make_room(self) -> None:
+        """Rubs the bar out, so that a line can be printed. The next step draws it again."""
+        if self.bar is not None and self.bar.last_print_n and sys.stderr.isatty():
+            self.bar.clear()
+
     def close(self) -> None:
         if self.bar is not None:
             self.bar.close()
@@ -57,6 +64,11 @@ def printable(text: str) -> str:
 def tell(message: str) -> None:
     """A line for the user, kept apart from the command's results."""
     print(printable(message), file=sys.stderr)
+
+
+def tell_passed_over(reasons: Mapping[Path, str]) -> None:
+    for path, reason in reasons.items():
+        tell(f"Passed over {path}: {reason}.")
 
 
 def with_options(message: str) -> str:
@@ -86,6 +98,10 @@ def plain_errors() -> Iterator[None]:
         sys.exit(141)
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        fail("There is not enough memory for this.")
+    except BrokenExecutor:
+        fail("A worker process was killed, perhaps because memory ran out.")
     except KeyboardInterrupt:
         print("\ninkdigit: interrupted.", file=sys.stderr)
         sys.exit(130)

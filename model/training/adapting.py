@@ -6,12 +6,10 @@ from inkdigit.data.samples import Sample
 from inkdigit.ink.ink import Ink
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import Model
-from inkdigit.training.examples import examples
 from inkdigit.training.fine_tuning import TUNING_RECIPE, Tuning
 from inkdigit.training.held_out import scored
 
 ROUNDS = 4
-COPIES_OF_EACH = 20
 
 
 def adapted(old: Model, inks: list[Ink], seed: int, progress: Progress = silent, processes: int = 1) -> Model:
@@ -28,9 +26,7 @@ def adapted(old: Model, inks: list[Ink], seed: int, progress: Progress = silent,
             if answer.digit is not None
         ]
         require(determined, "The model is sure of none of these samples, so it has nothing to learn from.")
-        copies = min(COPIES_OF_EACH * len(determined), TUNING_RECIPE.distorted)
-        inputs, labels = examples(old.features, [determined], 0, copies, seed + number, progress, processes)
-        tuning.learn(TUNING_RECIPE, inputs, labels)
+        tuning.learn(TUNING_RECIPE, [determined], seed + number)
     return scored(
         tuning.model, adapted_to=len(inks), determined=len(determined), seed=seed, started_from=old.identity()
     )

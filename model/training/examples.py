@@ -1,8 +1,7 @@
-"""From the sources that a recipe names to the arrays that a network is trained on."""
+"""From samples to the arrays that a network is trained on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,6 @@ from inkdigit.common.arrays import Floats, Integers
 from inkdigit.common.cores import chunks, in_parallel
 from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent, tracked
-from inkdigit.data.digits import digit_samples
-from inkdigit.data.formats.sources import file_samples
 from inkdigit.data.samples import Sample
 from inkdigit.data.synthetic.augmentation import distorted
 from inkdigit.data.synthetic.digits import drawn, inked, pick
@@ -20,7 +17,6 @@ from inkdigit.ink.features import FEATURES
 from inkdigit.reading.weights import CLASSES
 
 CHUNK = 1000
-HELD_OUT_DRAWINGS = 2000
 
 
 class Job(NamedTuple):
@@ -30,21 +26,6 @@ class Job(NamedTuple):
     given: list[Sample]
     distort: bool = False
     synthesise: int = 0
-
-
-def samples_of(
-    source: str,
-    held_out: bool = False,
-    labelled: bool = True,
-    progress: Progress = silent,
-    processes: int = 1,
-) -> Iterable[Sample]:
-    if source == "digits":
-        return digit_samples(held_out)
-    if source == "synthetic":
-        rng = np.random.default_rng(0 if held_out else [0, 4])  # no training job has these seeds
-        return [drawn(rng, with_non_digits=False) for _ in range(HELD_OUT_DRAWINGS)]
-    return file_samples(Path(source), labelled, progress, processes)
 
 
 def jobs_for(sources: list[list[Sample]], synthetic: int, copies: int, seed: int) -> Iterator[Job]:

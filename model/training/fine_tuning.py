@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Integers
 from inkdigit.common.progress import Progress, silent
 from inkdigit.data.digits import digit_samples
+from inkdigit.data.samples import Sample
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.recurrent import build
 from inkdigit.network.rules import Adam
 from inkdigit.reading.weights import Model
-from inkdigit.training.examples import examples, one_hot, samples_of
+from inkdigit.training.examples import examples, one_hot
 from inkdigit.training.fitting import fit
 from inkdigit.training.held_out import scored
 from inkdigit.training.recipe import Recipe
+from inkdigit.training.regression import check_digits_kept
+from inkdigit.training.sources import real_samples
 
 # Gentle enough to move a trained net only a little.
 TUNING_RECIPE = Recipe(
@@ -23,6 +25,10 @@ TUNING_RECIPE = Recipe(
     distorted=6000,
 )
 REHEARSED = 12_000
+# A sample is distorted, and in a small source repeated, at most this often. That is enough to learn a
+# single correction, and too little for a single wrong label to outweigh the rehearsal.
+COPIES_OF_EACH = 20
+SMALL_SOURCE = 400  # samples
 
 
 class Tuning:
@@ -30,26 +36,48 @@ class Tuning:
 
     def __init__(self, old: Model, seed: int, progress: Progress, processes: int) -> None:
         self.model = replace(old, network=build(old.network.architecture, old.network.weights.copy()))
-        self.rng, self.progress = np.random.default_rng(seed), progress
+        self.rng, self.progress, self.processes = np.random.default_rng(seed), progress, processes
         digits = [] if old.features == "trajectory" else [digit_samples(held_out=False)]
         self.rehearsed, _ = examples(old.features, digits, REHEARSED, 0, seed + 1, progress, processes)
         self.old_answers = old.network.predict(self.rehearsed).clip(0, 1)
 
-    def learn(self, recipe: Recipe, inputs: Floats, labels: Integers) -> None:
-        targets = one_hot(labels, self.model.classes, recipe.label_smoothing)
-        inputs, targets = np.vstack([inputs, self.rehearsed]), np.vstack([targets, self.old_answers])
-        fit(self.model.network, recipe.hyperparameters, inputs, targets, self.rng, self.progress)
+    def learn(self, recipe: Recipe, sources: list[list[Sample]], seed: int) -> None:
+        inputs, targets = [self.rehearsed], [self.old_answers]
+        parts = [([repeated(each)], 0, copies_of(each, recipe.distorted // len(sources))) for each in sources]
+        if "synthetic" in recipe.data:
+            parts.append(([], recipe.synthetic, 0))
+        for part in parts:
+            features, labels = examples(self.model.features, *part, seed, self.progress, self.processes)
+            inputs.append(features)
+            targets.append(one_hot(labels, self.model.classes, recipe.label_smoothing))
+        network, hyperparameters = self.model.network, recipe.hyperparameters
+        fit(network, hyperparameters, np.vstack(inputs), np.vstack(targets), self.rng, self.progress)
+
+
+def repeated(samples: list[Sample]) -> list[Sample]:
+    return samples * max(1, min(SMALL_SOURCE // len(samples), COPIES_OF_EACH))
+
+
+def copies_of(samples: list[Sample], share: int) -> int:
+    return min(share, COPIES_OF_EACH * len(samples))
 
 
 def fine_tuned(
-    old: Model, recipe: Recipe, seed: int, progress: Progress = silent, processes: int = 1
+    old: Model,
+    recipe: Recipe,
+    seed: int,
+    progress: Progress = silent,
+    processes: int = 1,
+    force: bool = False,
 ) -> Model:
-    names = [source for source in recipe.data if source != "synthetic"]
-    sources = [list(samples_of(name, progress=progress, processes=processes)) for name in names]
-    synthetic = recipe.synthetic if "synthetic" in recipe.data else 0
-    inputs, labels = examples(
-        recipe.features, sources, synthetic, recipe.distorted, seed, progress, processes
-    )
+    """Refuses a result that is much worse than `old`, unless `force` is given."""
+    real = real_samples(recipe.data, progress, processes)
     tuning = Tuning(old, seed, progress, processes)
-    tuning.learn(recipe, inputs, labels)
-    return scored(tuning.model, recipe=recipe.settings(), seed=seed, started_from=old.identity())
+    tuning.learn(recipe, list(real.values()), seed)
+    counts = {source: len(samples) for source, samples in real.items()}
+    model = scored(
+        tuning.model, recipe=recipe.settings(), seed=seed, started_from=old.identity(), samples=counts
+    )
+    if not force:
+        check_digits_kept(old, model, [sample for samples in real.values() for sample in samples])
+    return model

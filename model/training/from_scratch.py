@@ -8,15 +8,16 @@ from inkdigit.common.progress import Progress, silent
 from inkdigit.ink.features import FEATURES
 from inkdigit.network.recurrent import build
 from inkdigit.reading.weights import CLASSES, DIGITS, Model
-from inkdigit.training.examples import examples, one_hot, samples_of
+from inkdigit.training.examples import examples, one_hot
 from inkdigit.training.fitting import fit
 from inkdigit.training.held_out import scored
 from inkdigit.training.recipe import Recipe
+from inkdigit.training.sources import real_samples
 
 
 def from_scratch(recipe: Recipe, seed: int, progress: Progress = silent, processes: int = 1) -> Model:
-    names = [source for source in recipe.data if source != "synthetic"]
-    sources = [list(samples_of(name, progress=progress, processes=processes)) for name in names]
+    real = real_samples(recipe.data, progress, processes)
+    sources = list(real.values())
     synthetic = recipe.synthetic if "synthetic" in recipe.data else 0
     inputs, labels = examples(
         recipe.features, sources, synthetic, recipe.distorted, seed, progress, processes
@@ -28,4 +29,6 @@ def from_scratch(recipe: Recipe, seed: int, progress: Progress = silent, process
     network.randomise(rng, recipe.hyperparameters.spread)
     targets = one_hot(labels, classes, recipe.label_smoothing)
     fit(network, recipe.hyperparameters, inputs, targets, rng, progress)
-    return scored(Model(network, recipe.features, classes=classes), recipe=recipe.settings(), seed=seed)
+    model = Model(network, recipe.features, classes=classes)
+    counts = {source: len(samples) for source, samples in real.items()}
+    return scored(model, recipe=recipe.settings(), seed=seed, samples=counts)

@@ -1,83 +1,64 @@
 """Folders of pictures: with a labels.csv, with a folder for each digit, or without labels."""
 
-import csv
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from inkdigit.common.errors import InputError, require
-from inkdigit.data.formats.text import lines_of
-from inkdigit.data.samples import LABEL_COLUMNS, NO_DIGIT_NAMES, SEPARATORS, Record
-from inkdigit.imaging.picture import SUFFIXES, Picture
-from inkdigit.ink.ink import Bitmap
-
-MAX_FILE = 600_000_000  # 64 megapixels of uncompressed 16-bit colour fit
-
-
-def pictures_in(folder: Path) -> list[Path]:
-    """At any depth. Hidden files are left out: macOS leaves a ._name.png beside each picture."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
-    shown = (path for path in found if not any(name.startswith(".") for name in names_below(folder, path)))
-    return sorted(shown, key=str)
+from inkdigit.common.errors import require
+from inkdigit.data.formats.label_lists import entries_of
+from inkdigit.data.formats.labels import is_class, is_text
+from inkdigit.data.formats.listing import Listing, listing_of
+from inkdigit.data.formats.records import DataSet, Record
+from inkdigit.imaging.sources import source_from
 
 
-def names_below(folder: Path, path: Path) -> tuple[str, ...]:
-    return path.parts[len(folder.parts) :]  # several times as fast as relative_to
-
-
-def file_ink(path: Path) -> Bitmap | None:
-    try:
-        require(path.stat().st_size <= MAX_FILE, "The file is too large to be a picture.", "image_too_large")
-        return Picture(path.read_bytes()).ink()
-    except OSError as error:
-        raise InputError(f"{error.strerror}.", "unreadable_file") from None
-
-
-def folder_records(folder: Path) -> Iterator[Record]:
-    lists = [path for path in folder.iterdir() if path.name.lower() == "labels.csv"]
+def folder_data(folder: Path, labelled: bool) -> DataSet:
+    listing = listing_of(folder)
+    lists = [path for path in folder.iterdir() if path.name.lower() in ("labels.csv", "labels.csv.gz")]
     if lists:
-        yield from listed_records(lists[0])
-        return
-    for path in pictures_in(folder):
-        folders = [folder.name, *names_below(folder, path)[:-1]]
-        label = next(filter(is_label, map(str.lower, reversed(folders))), None)
-        yield Record(str(path), label, partial(file_ink, path))
+        return listed_data(min(lists), listing)
+    labels = folder_labels(folder, listing.pictures) if labelled else {}
+    records = [Record(str(path), labels.get(path), partial(source_from, path)) for path in listing.pictures]
+    return DataSet(folder, lambda: records, listing.pictures, listing.passed_over)
 
 
-def is_label(name: str) -> bool:
-    return (name.isdecimal() and len(name) == 1) or name in NO_DIGIT_NAMES
+def folder_labels(folder: Path, pictures: list[Path]) -> dict[Path, str]:
+    """Each picture's label is the name of a folder that it lies in, at any depth."""
+    below = {
+        parent: classes_among(parent.parts[len(folder.parts) :]) for parent in {p.parent for p in pictures}
+    }
+    # The folder's own name is a label only if it is needed, since batch 2 may hold 0 to 9.
+    own = set() if all(below.values()) else classes_among((folder.name,))
+    labels = {}
+    for path in pictures:
+        names = sorted(own | below[path.parent])
+        require(
+            names, f"{path}: There is no label; put it in a folder named 0 to 9 or none, or add a labels.csv."
+        )
+        require(
+            len(names) == 1, f"{path}: Its folders label it both {' and '.join(names)}; rename all but one."
+        )
+        labels[path] = names[0]
+    return labels
 
 
-def listed_records(path: Path) -> Iterator[Record]:
-    """The file column is the one that names a picture, so its header may be anything, or missing."""
-    above: list[str] = []
-    columns = None
-    for where, line in lines_of(path):
-        if columns is None:
-            separator = max(SEPARATORS[::-1], key=lambda each: len(cells_of(where, line, each)))
-        cells = cells_of(where, line, separator)
-        columns = columns or columns_of(where, cells, above)
-        if columns is None:
-            above = [cell.lower() for cell in cells]
-            continue
-        name, label = ((cells + [""] * max(columns))[column] for column in columns)
-        yield Record(f"{where} ({name})", label, partial(file_ink, path.parent / name.replace("\\", "/")))
-    require(columns, f"{path} has no row that names a picture and its label.")
+def classes_among(names: tuple[str, ...]) -> set[str]:
+    return {name.lower() for name in names if is_class(name)}
 
 
-def cells_of(where: str, line: str, separator: str) -> list[str]:
+def listed_data(path: Path, listing: Listing) -> DataSet:
+    entries = entries_of(path)
+    files = [path, *(entry.picture for entry in entries)]
+    used = set(map(identity, files))
+    others = listing.passed_over | dict.fromkeys(listing.pictures, f"not in {path.name}")
+    passed_over = {file: reason for file, reason in others.items() if identity(file) not in used}
+    records = [Record(where, label, partial(source_from, picture)) for where, picture, label in entries]
+    return DataSet(path.parent, lambda: records, files, passed_over, any(is_text(e.label) for e in entries))
+
+
+def identity(path: Path) -> object:
+    """The same for all of a file's names."""
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-    except csv.Error as error:
-        raise InputError(f"{where}: {error}.") from None
-
-
-def columns_of(where: str, cells: list[str], header: list[str]) -> tuple[int, int] | None:
-    """The columns of the file and the label, or None for a title or header."""
-    files = [index for index, cell in enumerate(cells) if Path(cell).suffix.lower() in SUFFIXES]
-    if not files:
-        return None
-    named = [header.index(name) for name in LABEL_COLUMNS if name in header]
-    others = [index for index, cell in enumerate(cells) if cell and index != files[0]]
-    require(named or len(others) == 1, f"{where}: Add a header that calls one column label.")
-    return files[0], (named or others)[0]
+        status = path.stat()
+    except OSError:
+        return path
+    return status.st_dev, status.st_ino

@@ -1,84 +1,90 @@
-"""What `--data PATH` reads."""
+"""From a user's file or folder, in any of the formats, to its samples."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-
-import msgspec
+from typing import TypeVar
 
 from inkdigit.common.cores import chunks, in_parallel
 from inkdigit.common.errors import InputError, require
 from inkdigit.common.progress import Progress, silent, tracked
-from inkdigit.data.formats.folders import folder_records
-from inkdigit.data.formats.idx import idx_records
-from inkdigit.data.formats.tables import table_records
-from inkdigit.data.formats.text import lines_of
-from inkdigit.data.samples import NO_DIGIT, Record, Sample, parse_label
-from inkdigit.imaging.inputs import JsonInput, decode, ink_of, source_in
+from inkdigit.data.formats.folders import folder_data
+from inkdigit.data.formats.idx import idx_data
+from inkdigit.data.formats.json_files import json_data
+from inkdigit.data.formats.labels import class_of, is_class, is_no_digit, text_of
+from inkdigit.data.formats.records import DataSet, Record, at
+from inkdigit.data.formats.tables import table_data
+from inkdigit.data.samples import NO_DIGIT, Sample
+from inkdigit.imaging.inputs import ink_of
 from inkdigit.ink.glyph import compact
-from inkdigit.ink.ink import Bitmap, Ink
+from inkdigit.ink.ink import Bitmap
 
-JSON_LINES = (".jsonl", ".ndjson", ".json")
+T = TypeVar("T")
+JSON_FILES = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".txt", ".tra", ".tes", ".data")
 
 
-class Line(JsonInput):
-    label: int | float | str | msgspec.UnsetType | None = msgspec.UNSET
-
-
-def json_records(path: Path) -> Iterator[Record]:
-    for where, text in lines_of(path):
-        try:
-            label = decode(text.encode(), Line, "Each line must be a JSON object").label
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from None
-        yield Record(where, None if label is msgspec.UNSET else str(label), partial(line_ink, text))
-
-
-def line_ink(text: str) -> Ink | None:
-    return ink_of(source_in(msgspec.json.decode(text, type=Line)))
-
-
-def records(path: Path) -> Iterator[Record]:
+def open_data(path: Path, labelled: bool = True) -> DataSet:
+    """Decodes no picture. Without `labelled`, no label is checked."""
     require(path.exists(), f"There is no file or folder {path}; `data` takes digits, synthetic or a path.")
     name = path.name.lower().removesuffix(".gz")
     if path.is_dir():
         idx_files = sorted(each.name for each in path.glob("*images*idx3*"))
         require(not idx_files, f"{path} holds IDX files; name the one to use: {', '.join(idx_files)}.")
-        return folder_records(path)
-    if name.endswith(JSON_LINES):
-        return json_records(path)
+        return folder_data(path, labelled)
+    if name.endswith(JSON_FILES):
+        return json_data(path, labelled)
     if name.endswith(TABLES):
-        return table_records(path)
+        return table_data(path)
     require("idx" in name or "ubyte" in name, f"{path} is not named like a CSV, JSON Lines or IDX file.")
-    return idx_records(path)
-
-
-def decoded(chunk: list[Record], labelled: bool) -> list[Sample]:
-    samples = []
-    for record in chunk:
-        try:
-            label, ink = parse_label(record.label) if labelled else NO_DIGIT, record.ink()
-            if ink is None:
-                raise InputError("There is no ink in this sample; remove it.")
-        except InputError as error:
-            raise InputError(f"{record.where}: {error}") from None
-        if isinstance(ink, Bitmap):  # a small copy, so that the rest of the picture is let go
-            ink = Bitmap(compact(ink.darkness).copy())
-        samples.append(Sample(ink, label))
-    return samples
+    return idx_data(path, labelled)
 
 
 def file_samples(
     path: Path, labelled: bool = True, progress: Progress = silent, processes: int = 1
 ) -> Iterator[Sample]:
-    """Streams, so that a file of any length can be evaluated. Without `labelled`, labels are never read."""
-    batches = in_parallel(
-        partial(decoded, labelled=labelled), chunks(records(path), 500), processes, worth_it=16
-    )
+    """Streams, so that a file of any length can be evaluated. Among lines, those of one digit count."""
+    data = open_data(path, labelled)
+    among_lines = labelled and data.has_texts
+    records = (record for record in data.records() if not among_lines or is_class(record.label))
+    samples = each_record(partial(digit_sample, labelled=labelled), records, 500, processes)
     sample = None
-    for sample in tracked(
-        (sample for batch in batches for sample in batch), f"Reading {path.name}", progress
-    ):
+    for sample in tracked(samples, f"Reading {path.name}", progress):
         yield sample
-    require(sample, f"{path} holds no samples.")
+    require(sample or among_lines, f"{path} holds no samples.")
+
+
+def digit_sample(record: Record, labelled: bool) -> Sample:
+    label, ink = class_of(record.label) if labelled else NO_DIGIT, ink_of(record.load())
+    if ink is None:
+        raise InputError("There is no ink in this sample; remove it.")
+    if isinstance(ink, Bitmap):  # a small copy, so that the rest of the picture is let go
+        ink = Bitmap(compact(ink.darkness).copy())
+    return Sample(ink, label, record.where)
+
+
+def line_records(data: DataSet) -> Iterator[Record]:
+    """Those that have a text, which is checked and is their label. A set of digits has none."""
+    for record in data.records() if data.has_texts else ():
+        if not is_no_digit(record.label):
+            with at(record.where):
+                text = text_of(record.label)
+            yield record._replace(label=text)
+
+
+def each_record(
+    work: Callable[[Record], T], records: Iterable[Record], at_once: int, processes: int
+) -> Iterator[T]:
+    """`map`, in order, where an error says which record it is about."""
+    for results in in_parallel(
+        partial(each_in_chunk, work), chunks(records, at_once), processes, worth_it=16
+    ):
+        yield from results
+
+
+def each_in_chunk(work: Callable[[Record], T], records: list[Record]) -> list[T]:
+    results = []
+    for record in records:
+        with at(record.where):
+            results.append(work(record))
+    return results

@@ -8,11 +8,12 @@ import pytest
 from inkdigit.common.errors import InputError
 from inkdigit.data.digits import digit_samples, raw_digits
 from inkdigit.data.formats.sources import file_samples
-from tests.photos import coverage, encoded, neat, strokes
+from tests.photos import coverage, neat, strokes
 
 LABELS = [3, 0, 7, 1, 9]
 PIXELS = np.array([255 * coverage(neat(str(label)), (28, 28), 20, 2) for label in LABELS], np.uint8)
 ROWS = [[label, *pixels.ravel()] for label, pixels in zip(LABELS, PIXELS, strict=True)]
+TRANSPOSED = [[label, *pixels.T.ravel()] for label, pixels in zip(LABELS, PIXELS, strict=True)]
 HEADER = ["Label", *(f"pixel{index}" for index in range(784))]
 
 
@@ -45,6 +46,19 @@ TABLES = {
     "NumPy's savetxt": table([[f"{cell:.18e}" for cell in row] for row in ROWS]),
     "columns in alphabetical order": table(np.array([HEADER, *ROWS])[:, np.argsort(HEADER)[::-1]]),
     "an extra column": table([["writer", *HEADER], *(["me", *row] for row in ROWS)]),
+    "columns named by x and y": table([["label", *(f"x{x}_y{y}" for y, x in np.ndindex(28, 28))], *ROWS]),
+    "column by column": table([["y", *(f"col{x}row{y}" for x, y in np.ndindex(28, 28))], *TRANSPOSED]),
+    "columns named by row and column": table(
+        [["label", *(f"{y}x{x}" for y, x in np.ndindex(28, 28))], *ROWS]
+    ),
+    "pandas, saved twice": table(
+        [["", "Unnamed: 0", *HEADER], *([n, n, *row] for n, row in enumerate(ROWS))]
+    ),
+    "pandas without names": table([["Unnamed: 0", *range(785)], *([n, *row] for n, row in enumerate(ROWS))]),
+    "notes of several lines": table(
+        [["note 1", *HEADER], *(['"smudged,\n\n""faint"""', *row] for row in ROWS)]
+    ),
+    "an empty last column": table([[*HEADER, "note"], *([*row, ""] for row in ROWS)]),
     "tabs": table(ROWS, "\t"),
     "spaces": table(ROWS, " "),
 }
@@ -74,34 +88,30 @@ def test_idx(check, tmp_path):
     check(images)
 
 
+def write_idx(folder, name, pixels, labels):
+    (folder / f"{name}-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 0x801, len(labels)) + bytes(labels))
+    images = folder / f"{name}-images-idx3-ubyte"
+    images.write_bytes(struct.pack(">4I", 0x803, *pixels.shape) + pixels.tobytes())
+    return images
+
+
+def test_emnist_is_set_upright(check, tmp_path):
+    check(write_idx(tmp_path, "emnist-digits-test", PIXELS.transpose(0, 2, 1), LABELS))
+    (tmp_path / "emnist-digits-test.csv").write_text(table(TRANSPOSED))
+    check(tmp_path / "emnist-digits-test.csv")
+
+
+def test_emnist_under_another_name_is_not_read_sideways(tmp_path):
+    many = np.tile(PIXELS, (40, 1, 1))
+    assert len(list(file_samples(write_idx(tmp_path, "upright", many, LABELS * 40)))) == 200
+    with pytest.raises(InputError, match="lie on their side"):
+        list(file_samples(write_idx(tmp_path, "train", many.transpose(0, 2, 1), LABELS * 40)))
+
+
 def test_json_lines(check, tmp_path):
     lines = [json.dumps({"label": label, "strokes": strokes(neat(str(label)))}) for label in LABELS]
     (tmp_path / "mine.jsonl").write_text("\ufeff" + "\r\n\r\n".join(lines), encoding="utf-8")
     check(tmp_path / "mine.jsonl")
-
-
-def test_a_folder_for_each_digit(check, tmp_path):
-    for label, pixels in zip(LABELS, PIXELS, strict=True):
-        (tmp_path / str(label)).mkdir()
-        (tmp_path / str(label) / "a.PNG").write_bytes(encoded(pixels))
-        (tmp_path / str(label) / "._a.png").write_bytes(b"metadata")
-    check(tmp_path)
-
-
-@pytest.mark.parametrize(
-    "top, row",
-    [
-        ("file,label,note\n", "{file},{label},x"),
-        ("", "{file},{label}"),
-        ("Scans\n\nDigit;Name\n", "{label};{file}"),
-    ],
-)
-def test_a_folder_with_a_list(check, tmp_path, top, row):
-    for index, pixels in enumerate(PIXELS):
-        (tmp_path / f"scan {index}.png").write_bytes(encoded(pixels))
-    rows = [row.format(file=f"scan {index}.png", label=label) for index, label in enumerate(LABELS)]
-    (tmp_path / "labels.csv").write_text(top + "\n".join(rows))
-    check(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -116,6 +126,8 @@ def test_a_folder_with_a_list(check, tmp_path, top, row):
         ("a.csv.gz", "plain", "not a whole gzip"),
         ("a.jsonl", '\n{"label": 1, "strokes": [[1]]}', "line 2: strokes must be"),
         ("a.jsonl", "", "holds no samples"),
+        ("a.json", "[[1, 2]]", "sample 1: A sample must be a JSON object"),
+        ("a.json", "[{}", "a.json: This is not valid JSON"),
         ("a.xlsx", "", "not named like"),
     ],
     ids=lambda value: value[:20],

@@ -1,0 +1,107 @@
+"""`inkdigit read`."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from inkdigit.app.commands import many_files
+from inkdigit.common.cores import use_one_thread
+from inkdigit.common.errors import InputError, require
+from inkdigit.common.files import check_writable, replacing
+from inkdigit.common.progress import Progress, silent, tracked
+from inkdigit.common.terminal import Bars, tell
+from inkdigit.data.formats.listing import is_picture_name
+from inkdigit.data.formats.records import at
+from inkdigit.imaging.picture import Picture
+from inkdigit.imaging.sources import content_of
+from inkdigit.reading.export import FORMATS, Outcome, export, export_files, format_of
+from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.pages import joined
+from inkdigit.reading.results import Reading
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    many_files.add_file_arguments(parser)
+    parser.add_argument("--format", choices=FORMATS, help="default: by the suffix of --out, or else text")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write here instead of printing")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    use_one_thread()
+    out, format = arguments.out, chosen_format(arguments.format, arguments.out)
+    options, files = many_files.checked_options(arguments), many_files.files_in(arguments.paths)
+    if out:
+        check_writable(out, [arguments.model, *files])
+        require(not is_picture_name(out.name), f"{out} is named like a picture, which --out never writes.")
+    failed: list[Path] = []
+
+    def outcomes(progress: Bars) -> Iterator[tuple[str, Outcome]]:
+        work = partial(outcomes_of, model=arguments.model, options=options)
+        results = many_files.on_all_cores(work, files, many_files.PAGE_COST, progress)
+        for file, outcome in zip(files, results, strict=True):
+            if isinstance(outcome, InputError):
+                failed.append(file)
+                if out or format != "text" or not sys.stdout.isatty():  # or it would not be seen
+                    progress.make_room()
+                    tell(f"{file}: {outcome}")
+            yield str(file), outcome
+        require(not out or len(failed) < len(files), f"No file could be read, so {out} was not written.")
+
+    with Bars() as progress:
+        if len(files) == 1 and files == arguments.paths:
+            with at(str(files[0])):
+                reading = reading_of(files[0], arguments.model, options, progress)
+            write([export(reading, format)], out, progress)
+        else:
+            write(in_pieces(outcomes(progress), format), out, progress)
+    many_files.report(len(files), len(failed))
+
+
+def chosen_format(format: str | None, out: Path | None) -> str:
+    if out is None:
+        require(format != "xlsx" or not sys.stdout.isatty(), "--format xlsx needs --out FILE.xlsx.")
+        return format or "text"
+    if format and out.suffix.lower() not in (each.suffix for each in FORMATS.values()):
+        return format
+    with at(str(out)):
+        named = format_of(out)
+    require(format in (None, named), f"{out} is named like {named}, but --format says {format}.")
+    return named
+
+
+def reading_of(file: Path, model: Path, options: ReadOptions, progress: Progress = silent) -> Reading:
+    picture = Picture(content_of(file))
+    pages = many_files.recogniser_for(model).read_pages(
+        picture, symbols=options.symbols, min_confidence=options.min_confidence
+    )
+    return joined(tracked(pages, "Reading pages", progress, picture.page_count))
+
+
+def outcomes_of(files: list[Path], model: Path, options: ReadOptions) -> list[Outcome]:
+    return [many_files.outcome_of(partial(reading_of, model=model, options=options), file) for file in files]
+
+
+def in_pieces(outcomes: Iterable[tuple[str, Outcome]], format: str) -> Iterator[bytes]:
+    """What `export_files` gives. Text and JSON come file by file, so that nothing piles up."""
+    if format == "text":
+        for index, outcome in enumerate(outcomes):
+            yield (b"\n" if index else b"") + export_files([outcome], format)
+    elif format == "json":
+        for index, outcome in enumerate(outcomes):
+            yield (b"," if index else b"[") + export_files([outcome], format)[1:-1]
+        yield b"]\n"
+    else:
+        yield export_files(outcomes, format)
+
+
+def write(pieces: Iterable[bytes], out: Path | None, progress: Bars) -> None:
+    if out:
+        with replacing(out) as file:
+            file.writelines(pieces)
+        return
+    for piece in pieces:
+        progress.make_room()
+        sys.stdout.buffer.write(piece)
+        sys.stdout.buffer.flush()

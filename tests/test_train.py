@@ -1,0 +1,71 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from inkdigit.reading import weights
+from inkdigit.train import recipe_for
+from tests.commands import QUICK, command, refusal, scores, write_drawings, write_picture
+from tests.photos import neat
+from tests.serving import ROOT
+
+
+def test_the_shipped_weights_come_from_the_default_recipe():
+    assert weights.load().training["recipe"] == json.loads(json.dumps(recipe_for(None, {}).settings()))
+
+
+def test_training_is_reproducible_from_its_seed(tmp_path):
+    paths = [tmp_path / name for name in "abc"]
+    assert "Learned from 1,437 samples of digits" in command("train", "--out", paths[0], *QUICK).out
+    script = [sys.executable, "-m", "inkdigit.train", "--out", paths[1], *QUICK]
+    subprocess.run(script, cwd=ROOT, check=True, capture_output=True)
+    command("train", "--out", paths[2], "--seed", 1, *QUICK)
+    first, again, other = (weights.load(path).identity() for path in paths)
+    assert first == again != other
+    assert scores("--model", paths[0])["accuracy"] > 0.93
+
+
+def test_a_failed_run_leaves_the_old_weights_whole(tmp_path):
+    out = tmp_path / "model.npz"
+    shutil.copy(weights.SHIPPED, out)
+    assert "lower --rate" in refusal("train", "--out", out, *QUICK, "--rate", 1e9)
+    assert "only guesses" in refusal("train", "--out", out, "--method", "backprop", "--rate", 1000)
+    assert "does not go with --from" in refusal("train", "--out", out, "--from", "shipped", *QUICK)
+    assert "does not exist" in refusal("train", "--out", tmp_path / "missing" / "model.npz")
+    endless = [sys.executable, "-m", "inkdigit.train", "--method", "backprop", "--epochs", "999999"]
+    with subprocess.Popen([*endless, "--out", out], cwd=ROOT, stderr=subprocess.PIPE) as process:
+        process.stderr.read(1)  # the progress bar has begun
+        process.send_signal(signal.SIGINT)
+        assert b"interrupted" in process.stderr.read()
+    assert list(tmp_path.iterdir()) == [out] and out.read_bytes() == weights.SHIPPED.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "data, out, message",
+    [
+        ("a.jsonl", "a.jsonl", "would replace the input"),
+        ("scans", "scans/labels.csv", "would replace the input"),
+        ("scans", "elsewhere.png", "would replace the input"),
+        ("digits", "a.jsonl", "not a weights file"),
+        ("digits", "shipped", "the built-in model"),
+    ],
+)
+def test_out_costs_no_file(tmp_path, monkeypatch, data, out, message):
+    monkeypatch.chdir(tmp_path)
+    write_drawings(tmp_path / "a.jsonl", [(7, neat("7"))])
+    write_picture(tmp_path / "elsewhere.png", "7")
+    (tmp_path / "scans").mkdir()
+    (tmp_path / "scans" / "labels.csv").write_text("../elsewhere.png,7")
+    assert message in refusal("train", "--method", "backprop", "--data", data, "--out", out)
+
+
+def test_a_model_may_be_trained_further_in_place(tmp_path, monkeypatch):
+    monkeypatch.setattr("inkdigit.training.fine_tuning.REHEARSED", 1000)
+    model = tmp_path / "model.npz"
+    command("train", "--out", model, *QUICK)
+    before = weights.load(model).identity()
+    command("train", "--from", model, "--data", "digits", "--distorted", 100, "--out", model)
+    assert weights.load(model).training["started_from"] == before
