@@ -8,13 +8,18 @@ from numpy.random import Generator
 
 from inkdigit.common.arrays import Raster
 from inkdigit.data.samples import NO_DIGIT, SEVERAL, Sample
+from inkdigit.data.synthetic.cells import cell
+from inkdigit.data.synthetic.fonts import printed
 from inkdigit.data.synthetic.hand import write
-from inkdigit.data.synthetic.skeletons import catmull_rom, styles
+from inkdigit.data.synthetic.scribbles import blot, scribble
+from inkdigit.data.synthetic.skeletons import styles
+from inkdigit.imaging.paper import find_ink
 from inkdigit.ink.ink import Bitmap, Drawing, Ink, bounds
 from inkdigit.ink.rasters import outlines
 
 T = TypeVar("T")
-NO_DIGIT_SHARE, SEVERAL_SHARE = 0.14, 0.09
+NO_DIGIT_SHARE, SEVERAL_SHARE = 0.17, 0.06  # of all samples
+FORM_SHARE, SPECKLED_SHARE = 0.07, 0.02  # of the digits
 
 
 def pick(choices: list[T], rng: Generator) -> T:
@@ -28,21 +33,6 @@ def digit(label: int, rng: Generator) -> Drawing:
 def sign(rng: Generator) -> Drawing:
     lines = [line for character in styles("others.txt").values() for line in character]
     return write(pick(pick(lines, rng), rng), rng)
-
-
-def scribble(rng: Generator) -> Drawing:
-    """Tangled enough to be no digit: a short random curve often is one."""
-    knots = rng.random((rng.integers(9, 24), 2)) * (rng.uniform(0.6, 1.6), 1)
-    return Drawing.of([catmull_rom((rng.random() < 0.4,) * len(knots)) @ knots])
-
-
-def blot(rng: Generator) -> Drawing:
-    """A dot or a patch of shading: a spiral that is wound so tightly that the pen fills it."""
-    if rng.random() < 0.4:
-        return Drawing.of([rng.normal(size=(1, 2))])
-    turns = np.linspace(0, 1, 200)
-    spiral = turns * np.exp(2j * np.pi * rng.uniform(6, 14) * turns)
-    return Drawing.of([np.column_stack([spiral.real * rng.uniform(0.8, 1.6), spiral.imag])])
 
 
 def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawing:
@@ -68,13 +58,34 @@ def several(rng: Generator) -> Drawing:
 
 
 def drawn(rng: Generator, with_non_digits: bool) -> Sample:
+    """Without non-digits, there are only pen strokes. With them come print and forms' cells too."""
     chance = rng.random() if with_non_digits else 1
     if chance < NO_DIGIT_SHARE:
-        return Sample(pick([sign] * 22 + [scribble] * 4 + [blot], rng)(rng), NO_DIGIT)
+        return Sample(pick([sign] * 20 + [scribble] * 7 + [blot, printed_letter], rng)(rng), NO_DIGIT)
     if chance < NO_DIGIT_SHARE + SEVERAL_SHARE:
         return Sample(several(rng), SEVERAL)
     label = int(rng.integers(10))
-    return Sample(digit(label, rng), label)
+    if with_non_digits and rng.random() < FORM_SHARE:
+        return Sample(from_a_form(label, rng), label)
+    drawing = digit(label, rng)
+    return Sample(speckled(drawing, rng) if with_non_digits and rng.random() < SPECKLED_SHARE else drawing, label)
+
+
+def printed_letter(rng: Generator) -> Bitmap:
+    return Bitmap(printed(pick(list("ACEFHKMNPRUVWXYadehkmnpx#%&?+="), rng), rng))
+
+
+def from_a_form(label: int, rng: Generator) -> Bitmap:
+    """Print or handwriting, mostly as much of it as is found again in a cell."""
+    content = printed(str(label), rng) if rng.random() < 0.75 else digit(label, rng).raster(pick([2, 3, 5], rng))
+    found = find_ink(cell(content, rng)) if rng.random() < 0.8 else None
+    return found or Bitmap(content)
+
+
+def speckled(drawing: Drawing, rng: Generator) -> Drawing:
+    low, high = bounds(drawing.points)
+    specks = rng.uniform(low - 0.3, high + 0.3, (rng.integers(1, 5), 1, 2))
+    return Drawing.of([*drawing.strokes, *specks])
 
 
 def edge_count(raster: Raster) -> int:
