@@ -1,32 +1,42 @@
-"""`python -m bench [PART ...]` prints a Markdown table. It needs Linux, wrk and an otherwise idle machine."""
+"""Prints a Markdown table of measurements. It needs Linux, wrk, Chromium and an otherwise idle machine."""
 
-import shutil
-import subprocess
+import argparse
 import sys
+import time
+import traceback
 
-from bench import commands, load, page, photos, training
-from tests.serving import serving
+from bench import commands, estimator, footprint, page, photos, reading, service, tenfold
 
-
-def pen_to_bars():
-    with serving(stderr=subprocess.DEVNULL) as server:
-        return page.measure(server.url)
-
-
-PARTS = {
-    "throughput": load.throughput,
-    "training": training.measure,
+USUAL = {
+    "reading": reading.beside_pp_ocr,
+    "predict": service.throughput,
+    "footprint": footprint.measure,
+    "page": page.measure,
+    "tenfold": tenfold.measure,
+    "mixed": service.beside_large_jobs,
+    "estimator": estimator.measure,
     "photos": photos.measure,
-    "memory": load.start_and_memory,
-    "page": pen_to_bars,
-    "mixed": load.beside_photos,
-    "numbers": load.numbers,
-    "commands": commands.commands,
+    "folder": commands.folder_of_pages,
 }
+SLOW = {"tuning": commands.fine_tuning, "files": commands.many_digits}
+PARTS = USUAL | SLOW
 
-if set(sys.argv[1:]) - set(PARTS) or not shutil.which("wrk"):
-    sys.exit(f"{__doc__}\nThe parts are: {', '.join(PARTS)}.")
+parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+parser.add_argument("parts", nargs="*", help=f"default: {', '.join(USUAL)}; only by name: {', '.join(SLOW)}")
+parser.add_argument("--scale", type=float, default=1, help="of the sizes and turns; 0.02 is a quick trial")
+arguments = parser.parse_args()
+if unknown := set(arguments.parts) - set(PARTS):
+    parser.error(f"there is no part called {', '.join(unknown)}")
+
+failed = []
 print("| job | inkdigit | peer | lead |\n| --- | --- | --- | --- |")
-for name in sys.argv[1:] or PARTS:
-    for row in PARTS[name]():
-        print("|", " | ".join(row), "|", flush=True)
+for name in arguments.parts or USUAL:
+    start = time.monotonic()
+    try:
+        for row in PARTS[name](arguments.scale):
+            print("|", " | ".join(row), "|", flush=True)
+    except Exception:  # the other parts are still worth having
+        traceback.print_exc()
+        failed.append(name)
+    print(f"({name} took {time.monotonic() - start:.0f} s)", file=sys.stderr)
+sys.exit(f"These parts failed: {', '.join(failed)}." if failed else 0)

@@ -1,38 +1,63 @@
-"""The commands at their usual size and ten times that."""
+"""The commands on many files."""
 
+import itertools
 import os
-import subprocess
-import sys
 import tempfile
-import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from bench import inputs
+from bench.measuring import INKDIGIT, Row, cost_of, scaled
 from tests.photos import coverage
 
 
-def timed(name, *words):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "inkdigit.app", *words], capture_output=True, check=True)
-    return name, f"{time.perf_counter() - start:.2f} s", "", ""
+@contextmanager
+def folder_with(contents, count, suffix):
+    """The contents repeat, since making them takes longer than reading them. No answer is cached."""
+    with tempfile.TemporaryDirectory() as folder:
+        for index, content in zip(range(count), itertools.cycle(contents)):
+            Path(folder, f"{index}{suffix}").write_bytes(content)
+        yield Path(folder)
 
 
-def commands():
-    yield timed("--help", "--help")
-    drawings = inputs.drawings(1000)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, table = Path(scratch, "pictures"), Path(scratch, "rows.csv")
-        folder.mkdir()
-        for index, drawing in enumerate(drawings):
-            (folder / f"{index}.png").write_bytes(inputs.pillow_png(drawing))
-        yield timed("predict, 1 file", "predict", folder / "0.png")
-        for old, count in [(1000, 10_000), (10_000, 100_000)]:
-            for index in range(old, count):
-                os.link(folder / f"{index % 1000}.png", folder / f"{index}.png")
-            yield timed(f"predict, {count:,} files", "predict", folder)
-        pixels = [(255 * coverage(each, (28, 28), 20, 2)).astype(int).ravel() for each in drawings]
-        rows = "".join(",".join(map(str, [index % 10, *row])) + "\n" for index, row in enumerate(pixels))
-        for thousands in (60, 600):
-            with table.open("w") as file:
-                file.writelines([rows] * thousands)
-            yield timed(f"evaluate, {thousands},000 rows of CSV", "evaluate", "--data", table)
+def folder_of_pages(scale):
+    count, cores = scaled(1000, scale), sorted(os.sched_getaffinity(0))[:2]
+    with folder_with([inputs.page() for _ in range(scaled(50, scale))], count, ".jpg") as folder:
+        two, one = (
+            cost_of("taskset", "--cpu-list", ",".join(map(str, used)), *INKDIGIT, "read", folder).seconds
+            for used in (cores, cores[:1])
+        )
+    yield Row(
+        f"`inkdigit read`, {count:,} pages on {len(cores)} cores",
+        f"{two:.1f} s",
+        f"ourselves on one: {one:.1f} s",
+        f"{one / two:.2f}×",
+    )
+
+
+def fine_tuning(scale):
+    for count in (scaled(1000, scale), scaled(10_000, scale)):
+        files, texts = zip(*(inputs.labelled_line() for _ in range(count)), strict=True)
+        with folder_with(files, count, ".jpg") as folder, tempfile.TemporaryDirectory() as results:
+            rows = [f'{index}.jpg,"{text}"\n' for index, text in enumerate(texts)]
+            (folder / "labels.csv").write_text("file,label\n" + "".join(rows))
+            cost = cost_of(
+                *INKDIGIT, "train", "--from", "shipped", "--data", folder, "--out", f"{results}/mine.npz"
+            )
+        yield Row(f"`inkdigit train --from`, {count:,} labelled lines", str(cost))
+
+
+def many_digits(scale):
+    drawings = inputs.drawings(scaled(1000, scale))
+    pictures = list(map(inputs.pillow_png, drawings))
+    for count in (1, 10 * len(drawings), 100 * len(drawings)):
+        with folder_with(pictures, count, ".png") as folder:
+            yield Row(f"`inkdigit predict`, files: {count:,}", str(cost_of(*INKDIGIT, "predict", folder)))
+    pixels = [(255 * coverage(each, (28, 28), 20, 2)).astype(int).ravel() for each in drawings]
+    rows = "".join(",".join(map(str, [index % 10, *row])) + "\n" for index, row in enumerate(pixels))
+    for copies in (60, 600):
+        with tempfile.NamedTemporaryFile("w", suffix=".csv") as table:
+            table.writelines([rows] * copies)
+            table.flush()
+            cost = cost_of(*INKDIGIT, "evaluate", "--data", table.name)
+        yield Row(f"`inkdigit evaluate`, {copies * len(drawings):,} rows of CSV", str(cost))

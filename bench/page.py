@@ -1,13 +1,18 @@
-"""Pen movement to updated bars, in Chromium."""
+"""From a movement of the pen to the answer on the page, in Chromium."""
 
-import math
 import shutil
-import statistics
 import time
 
-from playwright.sync_api import Page, sync_playwright
+import numpy as np
+from playwright.sync_api import sync_playwright
 
-JOB = "pen movement to updated bars, 95th percentile"
+from bench import inputs
+from bench.clients import our_service
+from bench.measuring import Row, scaled
+from tests.written_pages import written
+
+MOVES_A_SECOND = 50  # so that they meet the frames in every phase
+DIGIT_HEIGHT = 0.1  # of the canvas's height; five lines of ten digits fit
 
 # A movement's clock starts when the browser receives it. It stops once the frame is rendered
 # that shows the first answer to include that movement.
@@ -34,33 +39,31 @@ STOPWATCH = """() => {
 }"""
 
 
-def write_loops(page: Page, count: int) -> None:
-    """A row of ovals, at 50 movements a second, so that they meet the frames in every phase."""
-    for index in range(count):
-        for step in range(41):
-            turn = step * math.tau / 40
-            page.mouse.move(160 + 150 * index - 50 * math.sin(turn), 300 - 100 * math.cos(turn))
+def write(page, drawing):
+    canvas = page.locator("#pad").bounding_box()
+    for stroke in drawing.strokes:
+        points = np.add(stroke, (1, 1.8)) * DIGIT_HEIGHT * canvas["height"] + (canvas["x"], canvas["y"])
+        for step, point in enumerate(points.tolist()):
+            page.mouse.move(*point)
             if step == 0:
                 page.mouse.down()
-            time.sleep(1 / 50 - time.monotonic() % (1 / 50))
+            time.sleep(1 / MOVES_A_SECOND - time.monotonic() % (1 / MOVES_A_SECOND))
         page.mouse.up()
+    page.wait_for_timeout(500)  # for the last answer
+    assert not page.evaluate("unmatched()"), "The movements and the answered points do not pair up."
 
 
-def measure(url: str) -> list[tuple[str, str, str, str]]:
-    rows = []
-    with sync_playwright() as playwright:
+def measure(scale):
+    length = max(2, scaled(10, scale))
+    lines = written(["".join(inputs.rng.choice(list("0123456789"), length)) for _ in range(5)]).rows
+    with our_service() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for digits, rounds, what in [(1, 12, "one digit"), (4, 3, "up to four digits")]:
-            page = browser.new_page(viewport={"width": 1100, "height": 800})
-            page.goto(url)
-            page.evaluate(STOPWATCH)
-            for _ in range(rounds):
-                write_loops(page, digits)
-                page.wait_for_timeout(500)  # for the last answer, which clearing would drop
-                if page.evaluate("unmatched()"):
-                    raise RuntimeError("The movements and the points that were answered do not pair up.")
-                page.keyboard.press("Delete")
-            slow = statistics.quantiles(page.evaluate("latencies"), n=20)[-1]
-            rows.append((f"{JOB}, {what}", f"{slow:.1f} ms", "", ""))
-            page.close()
-    return rows
+        page = browser.new_page(viewport={"width": 1100, "height": 800})
+        page.goto(server.url)
+        page.evaluate(STOPWATCH)
+        for number, line in enumerate(lines, 1):
+            write(page, line)
+            median, slow = np.percentile(page.evaluate("latencies.splice(0)"), [50, 95])
+            if number in (1, len(lines)):
+                job = f"pen to answer while writing line {number}, of {length} digits each"
+                yield Row(job, f"{median:.0f} ms, 95th percentile {slow:.0f} ms")

@@ -7,17 +7,15 @@ import timeit
 import numpy as np
 from PIL import Image
 
+import inkdigit
 from bench import inputs
+from bench.measuring import scaled
 from inkdigit.common.cores import use_one_thread
-from inkdigit.imaging.picture import Picture
-from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.weights import load
 
 
 def answering():
     use_one_thread()  # as in the service
-    recogniser = DigitReader(load())
-    return lambda jpeg: recogniser.answers([Picture(jpeg).ink()])
+    return inkdigit.predict
 
 
 def decoding():
@@ -34,12 +32,15 @@ def seconds(side, jpeg):
     return min(timeit.repeat(lambda: job(jpeg), number=1, repeat=5))
 
 
-def measure():
+def measure(scale):
     # Each side has a process of its own, because what else a process has allocated changes Pillow's time.
     spawn = multiprocessing.get_context("spawn")
     pools = {side: spawn.Pool(1) for side in (answering, decoding, decoding_into_kept_memory)}
-    for kind, jpeg in inputs.large_photos().items():
-        turns = [[pool.apply(seconds, (side, jpeg)) for side, pool in pools.items()] for _ in range(9)]
+    for kind, jpeg in inputs.large_photos(scale).items():
+        turns = [
+            [pool.apply(seconds, (side, jpeg)) for side, pool in pools.items()]
+            for _ in range(scaled(7, scale))
+        ]
         ours, usual, tuned = 1000 * np.median(turns, axis=0)
         yield (
             f"12 MP JPEG, {kind}, to answer",

@@ -1,0 +1,41 @@
+"""Documents and tables at their usual size and at ten times it, with each process's peak memory."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from bench import inputs
+from bench.clients import FILE, connect, our_service, post
+from bench.measuring import INKDIGIT, Cost, Row, cost_of, megabytes, scaled
+
+SCRIPT = "import sys, inkdigit; inkdigit.read(sys.argv[1]).save(sys.argv[2])"
+
+
+def through_http(file):
+    with our_service() as server:
+        seconds = post(connect(server), "/read?format=xlsx", file.read_bytes(), FILE)
+        return Cost(seconds, megabytes(server.process, peak=True))
+
+
+WAYS = {
+    "HTTP": through_http,
+    "the command, with its start": lambda file: cost_of(*INKDIGIT, "read", file, "--out", f"{file}.xlsx"),
+    "Python, with its start": lambda file: cost_of(sys.executable, "-c", SCRIPT, file, f"{file}.xlsx"),
+}
+
+
+def measure(scale):
+    jobs = [
+        ("a PDF of {} pages", inputs.pdf, scaled(10, scale)),
+        ("a table of {} cells", inputs.table, max(8, scaled(200, scale))),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        for job, make, size in jobs:
+            usual, large = Path(folder, "usual"), Path(folder, "large")
+            usual.write_bytes(make(size))
+            large.write_bytes(make(10 * size))
+            for way, cost in WAYS.items():
+                yield Row(
+                    f"{job.format(f'{size:,} → {10 * size:,}')} to XLSX, through {way}",
+                    f"{cost(usual)} → {cost(large)}",
+                )
