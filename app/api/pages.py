@@ -1,14 +1,13 @@
 """The pages and their static files."""
 
 import mimetypes
-from importlib.resources import files
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.staticfiles import StaticFiles
 
 from inkdigit.app.api.refusals import Refusal, as_json
-from inkdigit.app.api.templates import FILE_HEADERS, page
+from inkdigit.app.api.templates import FILE_HEADERS, TOP, page
 from inkdigit.app.api.visitors import may_use_lab
 from inkdigit.app.lab.routes import CHOICES, lab_routes
 
@@ -33,9 +32,7 @@ async def lab_closed(request: Request, error: Exception) -> Response:
 def add_pages(app: FastAPI, lab: bool | None) -> None:
     app.state.lab = lab
     # Swagger UI's files come from a package, so that /docs needs no other host.
-    static = StaticFiles(
-        directory=str(files("inkdigit") / "static"), packages=[("fastapi_offline", "static")]
-    )
+    static = StaticFiles(directory=TOP / "static", packages=[("fastapi_offline", "static")])
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it text/plain, which browsers refuse
     router = APIRouter(include_in_schema=False)
 

@@ -1,6 +1,6 @@
 """From a template to a page."""
 
-from importlib.resources import files
+from pathlib import Path
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from inkdigit.app.api.visitors import may_use_lab
 
+TOP = Path(__file__).parents[2]  # of a checkout and of an installed package alike
 # Browsers ask before reusing a file, so that an upgrade never mixes old and new modules.
 FILE_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 PAGE_HEADERS = FILE_HEADERS | {
@@ -15,7 +16,7 @@ PAGE_HEADERS = FILE_HEADERS | {
     "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 }
 TEMPLATES = Environment(
-    loader=FileSystemLoader(str(files("inkdigit") / "templates")), autoescape=True, undefined=StrictUndefined
+    loader=FileSystemLoader(TOP / "templates"), autoescape=True, undefined=StrictUndefined
 )
 
 
