@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
+from inkdigit.imaging.flat import MARKED, against, is_cropped, is_sheet, paper_level
+from inkdigit.imaging.paper import FLAT_RIM
 from inkdigit.imaging.photo import lead, pen_bound, without_strokes
-from inkdigit.ink.rasters import quantile
+from inkdigit.ink.rasters import above, quantile, rim_of
 
 PAPER_SIDE = 480  # pixels: paper changes slowly, so it is estimated at about this size
 DEEPEST_SHADE = 0.4  # of the lit paper: anything darker is a desk, whose grain must not be amplified
@@ -28,6 +30,8 @@ def darkness(grey: Raster) -> Raster:
 def flatten(grey: Raster) -> FlatPage:
     factor = max(1, round(math.sqrt(grey.size) / PAPER_SIDE))
     small = shrunk(grey, min(factor, *grey.shape))
+    if (level := canvas_level(small)) is not None:
+        return FlatPage(against(grey, level)[0], np.full_like(small, 255), grain=1)
     chalk = is_chalk(small)
     if chalk:
         grey, small = cv2.bitwise_not(grey), cv2.bitwise_not(small)
@@ -44,6 +48,19 @@ def flatten(grey: Raster) -> FlatPage:
     sample = ratio[:: 2 * factor, ::factor]
     low, typical = quantile(sample, 0.16), quantile(sample, 0.5)
     return FlatPage(cv2.addWeighted(ratio, 1, ratio, 0, -typical), paper, max(typical - low, 1))
+
+
+def canvas_level(grey: Raster) -> float | None:
+    """The grey of a background that has only one, on which a pen of any width can be told from it."""
+    darkest, lightest, _, _ = cv2.minMaxLoc(grey)
+    rim = rim_of(grey)
+    level = paper_level(grey, rim)
+    bare = np.abs(rim - level) <= FLAT_RIM * (lightest - darkest)
+    if not bare.all() and not (np.mean(bare) > 0.5 and is_cropped(grey, rim)):
+        return None
+    contrast, peak = against(grey, level)
+    left, top, width, height = cv2.boundingRect(above(contrast, MARKED * peak))
+    return None if width and is_sheet(contrast[top : top + height, left : left + width], peak) else level
 
 
 def is_chalk(grey: Raster) -> bool:

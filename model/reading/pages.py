@@ -2,49 +2,32 @@
 
 from collections.abc import Iterable
 
-import msgspec
-
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing
 from inkdigit.reading.layout.blocks import legibility, read_layout
+from inkdigit.reading.layout.lone_digit import as_lone_digit
 from inkdigit.reading.layout.sheet import Sheet
+from inkdigit.reading.layout.turns import beats, promising_turn
 from inkdigit.reading.lines import LineReader
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.results import Cell, Reading
+from inkdigit.reading.results import Reading
 
-READS_WELL = 0.8  # legibility: below this, the page is also tried sideways and upside down
-CLEARLY_BETTER = 0.2  # legibility by which a turned page must beat the upright one
+READS_WELL = 0.9  # legibility: below this, the page is also tried sideways and upside down
 
 
 def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) -> Reading:
-    sheet, number = Sheet(page), page.number if isinstance(page, Page) else 1
-
-    def read(turned: int) -> Reading:
-        return read_layout(reader, sheet.layout(turned), options, number, turned)
-
-    reading = read(0)
-    if reading.digits and legibility(reading.digits) < READS_WELL:
-        turned = max(
-            map(read, (90, 180, 270)), key=lambda each: legibility(each.digits) * (len(each.digits) > 2)
-        )
-        if len(turned.digits) > 2 and legibility(turned.digits) > max(
-            READS_WELL, legibility(reading.digits) + CLEARLY_BETTER
-        ):
-            return turned
-    if len(reading.digits) == 1 and reading.blocks[0].kind == "lines":
-        as_predicted(reading, reader, page, options)
-    return reading
-
-
-def as_predicted(reading: Reading, reader: LineReader, page: Page | Drawing, options: ReadOptions) -> None:
-    ink = page if isinstance(page, Drawing) else page.digit_ink()
-    (answer,) = reader.digits.answers([ink], options.min_confidence)
-    old = reading.digits[0]
-    sign = old.symbol if answer.reason == "not_a_digit" and not old.symbol.isdigit() else "?"
-    symbol = str(answer.digit) if str(answer.digit) in options.symbols else sign
-    reading.digits = [msgspec.structs.replace(old, **msgspec.structs.asdict(answer), symbol=symbol)]
-    reading.text = symbol
-    reading.blocks[0].rows = [[Cell(symbol, answer.confidence, old.box)]]
+    sheet = Sheet(page)
+    layout = sheet.layout()
+    upright = read_layout(reader, layout, options)
+    if lone := as_lone_digit(upright, page, reader.digits, options):
+        return lone
+    if not upright.digits or legibility(upright.digits) >= READS_WELL:
+        return upright
+    if turned := promising_turn(reader, layout, upright):
+        reading = read_layout(reader, sheet.layout(turned), options)
+        if beats(reading.digits, upright.digits):
+            return reading
+    return upright
 
 
 def joined(pages: Iterable[Reading]) -> Reading:

@@ -2,18 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from inkdigit.common.errors import require
 from inkdigit.ink.ink import bounds, rotation
+from inkdigit.reading.characters import around
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.layout.writing import MAX_CHARACTERS, TOO_MUCH, Cutting
 from inkdigit.reading.lines import LineReader, ReadLine
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.results import Block, Box, Cell, Character, LineView, Reading
+from inkdigit.reading.results import Block, Cell, Character, LineView, Reading
 from inkdigit.reading.tables.reading import read_table
 
 BEYOND_DOUBT = 0.8  # the legibility at which marks that looked like dirt count as writing after all
@@ -28,18 +28,18 @@ class Passage:
     views: list[LineView]
 
 
-def read_layout(
-    reader: LineReader, layout: Layout, options: ReadOptions, number: int, turned: int
-) -> Reading:
+def read_layout(reader: LineReader, layout: Layout, options: ReadOptions) -> Reading:
+    number, turned = layout.page_number, layout.turned
+    cuttings = layout.writing.rows(turned)  # first, since a page that is too full is refused here
     tables = [Passage(*read_table(table, reader, options, layout.to_input)) for table in layout.tables]
-    rows = read_rows(reader, layout.rows, options)
+    rows = read_rows(reader, cuttings, options)
     passages = in_order(rows, [table for table in tables if table.block.text], turned)
     characters = [character for passage in passages for character in passage.characters]
     require(len(characters) <= MAX_CHARACTERS, TOO_MUCH, "too_many_marks")
     blocks = []
     for kind, run in itertools.groupby((each.block for each in passages), lambda block: block.kind):
         for joined in [list(run)] if kind == "lines" else [[table] for table in run]:
-            box = around(block.box for block in joined)
+            box = around([block.box for block in joined])
             blocks.append(Block(kind, number, turned, box, [row for block in joined for row in block.rows]))
     views = [view for passage in passages for view in passage.views] if options.inside else None
     return Reading("\n".join(block.text for block in blocks), blocks, characters, views)
@@ -76,7 +76,7 @@ def legibility(characters: list[Character]) -> float:
 
 def as_row(lines: list[ReadLine], spaced: bool) -> Passage:
     numbers = [number for line in lines for number in line.numbers]
-    box = around(number.box for number in numbers)
+    box = around([number.box for number in numbers])
     if not spaced:
         numbers = [Cell("".join(n.text for n in numbers), math.prod(n.confidence for n in numbers), box)]
     characters = [character for line in lines for character in line.characters]
@@ -104,10 +104,3 @@ def in_order(rows: list[Passage], tables: list[Passage], turned: int) -> list[Pa
         place = next((place for place, other in enumerate(ordered) if precedes(table, other)), len(ordered))
         ordered.insert(place, table)
     return ordered
-
-
-def around(boxes: Iterable[Box]) -> Box:
-    left, top, right, bottom = zip(
-        *((x, y, x + width, y + height) for x, y, width, height in boxes), strict=True
-    )
-    return [min(left), min(top), max(right) - min(left), max(bottom) - min(top)]

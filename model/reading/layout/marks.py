@@ -32,8 +32,17 @@ class Marks:
         starts = (np.cumsum(counts) - counts)[used]
         return Marks(points.take(order, axis=0), origins[order], starts, dots[used], doubtful[used])
 
+    @staticmethod
+    def none() -> "Marks":
+        return Marks(np.zeros((0, 2)), *np.zeros((2, 0), int), *np.zeros((2, 0), bool))
+
     def __len__(self) -> int:
         return len(self.starts)
+
+    def only(self, kept: Mask) -> "Marks":
+        within, counts = np.repeat(kept, self.counts), self.counts[kept]
+        points, origins = self.points.compress(within, axis=0), self.origins[within]
+        return Marks(points, origins, np.cumsum(counts) - counts, self.dots[kept], self.doubtful[kept])
 
     def levelled(self, angle: float) -> "Marks":
         return replace(self, points=self.points @ rotation(angle)) if angle else self
@@ -70,6 +79,10 @@ class Marks:
     def height(self) -> Floats:
         heights: Floats = self.high[:, 1] - self.low[:, 1] + 1
         return heights
+
+    @cached_property
+    def size(self) -> Floats:
+        return np.maximum(self.width, self.height)
 
     @cached_property
     def typical(self) -> float:

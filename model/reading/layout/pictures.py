@@ -1,14 +1,17 @@
 """The writing in a picture."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.imaging.flatten import FlatPage, shrunk
+from inkdigit.imaging.photo import ink_strength
 from inkdigit.ink.ink import Bitmap, bounds
 from inkdigit.ink.line import Line
+from inkdigit.reading.layout.crops import is_one_line
 from inkdigit.reading.layout.ink import marks_in
 from inkdigit.reading.layout.writing import Cutting, Part, Writing, homography
 
@@ -16,37 +19,37 @@ SEARCH_SIDE = 800  # pixels along a square of the area at which marks are looked
 TINY = 9  # pixels: characters that are lower than this there are looked for again at full size
 ENOUGH_DETAIL = 64  # pixels of a line's height: a larger one is cut from the reduced page
 MARGIN = 0.2  # line heights
-CROP_HEIGHT = 100  # pixels: a higher picture is not taken for a line that someone has cut out already
+BESIDE_TABLES = 0.7  # of the darkest ink on the whole page: what the rest is measured against, at least
 HALO = np.ones((5, 5), np.uint8)  # a mark's blurred rim reaches about this far beyond it
 
 
 class PictureWriting(Writing):
-    def __init__(self, page: FlatPage, scale: float) -> None:
-        """`scale` is the input's units to a pixel."""
-        self.darkness, self.scale = page.darkness, scale
-        for self.factor in dict.fromkeys([max(1, round(math.sqrt(page.darkness.size) / SEARCH_SIDE)), 1]):
-            self.reduced = shrunk(page.darkness, self.factor)
-            self.marks = marks_in(self.reduced, page.paper)
+    def __init__(self, page: FlatPage, scale: float, tables: Sequence[Floats] = ()) -> None:
+        """`scale` is the input's units to a pixel, and `tables` are the outlines of what to leave out."""
+        self.darkness, self.scale, least_peak = page.darkness, scale, 0.0
+        if tables:
+            self.darkness, least_peak = page.darkness.copy(), BESIDE_TABLES * ink_strength(page.darkness[::2, ::2])
+            for outline in tables:
+                cv2.fillPoly(self.darkness, [outline.round().astype(np.int32)], 0)
+        # In a crop, writing and pattern touch, and only the line reader can tell them apart.
+        whole = not tables and is_one_line(page)
+        self.crop = Line(Bitmap(page.darkness), np.diag([scale, scale, 1])) if whole else None
+        reduction = min(max(1, round(math.sqrt(page.darkness.size) / SEARCH_SIDE)), *page.darkness.shape)
+        for self.factor in dict.fromkeys([reduction, 1]):
+            self.reduced = shrunk(self.darkness, self.factor)
+            self.marks = marks_in(self.reduced, page.paper, least_peak)
             if not self.is_tiny():
                 break
 
     def is_tiny(self) -> bool:
         marks = self.marks
-        return np.count_nonzero(~marks.doubtful) > 2 and marks.typical < TINY
+        return not self.crop and np.count_nonzero(~marks.dots) > 2 and marks.typical < TINY
 
     def rows(self, turned: int = 0) -> list[list[Cutting]]:
-        whole = None if turned else self.as_one_crop()
-        return [[Cutting([whole], doubtful=False)]] if whole else super().rows(turned)
+        return [[Cutting([self.crop], doubtful=False)]] if self.crop and not turned else super().rows(turned)
 
     def only_line(self) -> Line | None:
-        return self.as_one_crop() or super().only_line()
-
-    def as_one_crop(self) -> Line | None:
-        """In a field cut from a form, writing and pattern touch, and only the line reader can part them."""
-        height = len(self.darkness)
-        if height > CROP_HEIGHT or not len(self.marks) or self.marks.typical < 0.3 * height:
-            return None
-        return Line(Bitmap(self.darkness), np.diag([self.scale, self.scale, 1]))
+        return self.crop or super().only_line()
 
     def cut(self, parts: list[Part]) -> list[list[Line]]:
         owners = np.zeros(self.reduced.shape, np.uint16)

@@ -12,6 +12,7 @@ IN_STEP = 0.4  # how far their middles may differ
 REACH = 3  # the widest gap in a chain, and between a sign and its row
 FAR_APART = 2.5  # a gap at which a row is cut in parts, each to be read at its own scale and level
 HANG = 0.22  # how far below the middle of its row a small mark is expected
+STIFFNESS = 20  # square heights that are added to the spread of a chain, so that a short one counts as level
 SMALL = 0.3  # a lone mark that is lower than this is no character
 
 
@@ -22,23 +23,27 @@ class Chain:
     members: Integers
     levels: Floats  # the chain's middle at each of them
     height: float
+    slope: float
+    doubtful: bool
 
 
 def rows_of(marks: Marks) -> list[list[Integers]]:
     """From top to bottom, each row as its parts from left to right. Specks and rules are in none."""
-    row, level, height = np.full(len(marks), -1), np.zeros(len(marks)), np.zeros(len(marks))
+    row, bands = np.full(len(marks), -1), np.zeros((3, len(marks)))
+    level, height, slope = bands  # of the chain that each mark is in, once others may join its row through it
     count = 0
-    for chain in sorted(chains_of(marks), key=lambda chain: -len(chain.members) * chain.height**2):
+    for chain in sorted(chains_of(marks), key=lambda c: (c.doubtful, -len(c.members) * c.height**2)):
         if is_rule(chain, marks):
             continue
         hosts = np.flatnonzero(height)
-        host = host_of(chain, marks, hosts, level[hosts], height[hosts]) if count else None
+        host = host_of(chain, marks, hosts, bands[:, hosts]) if count else None
         if host is None and not stands_alone(chain, marks):
             continue
         row[chain.members] = count if host is None else row[host]
         count += host is None
-        if host is None or chain.height > ALIKE * height[host]:  # then others may join the row through it
+        if host is None or chain.height > ALIKE * height[host]:
             level[chain.members], height[chain.members] = chain.levels, chain.height
+            slope[chain.members] = chain.slope
     rows = [np.flatnonzero(row == number) for number in range(count)]
     rows.sort(key=lambda members: np.average(level[members], weights=height[members]))
     return [parts_of(members, marks, height) for members in rows]
@@ -47,7 +52,7 @@ def rows_of(marks: Marks) -> list[list[Integers]]:
 def chains_of(marks: Marks) -> list[Chain]:
     """Each mark is linked to the nearest one on its right that is like it."""
     x, y = marks.centre.T
-    height = np.maximum(marks.height, 0.35 * np.minimum(marks.width, marks.typical))  # a dash has a size too
+    height = np.maximum(marks.height, 0.5 * np.minimum(marks.width, marks.typical))  # a dash has a size too
     others = nearest(np.column_stack([x, 3 * y, 3 * height]))
     taller = np.maximum(height[others], height[:, None])
     linked = (
@@ -62,12 +67,15 @@ def chains_of(marks: Marks) -> list[Chain]:
         last = last[last]
     order = np.lexsort((x, last))
     groups = np.split(order, np.flatnonzero(np.diff(last[order])) + 1)
-    return [Chain(each, smoothed(y[each]), float(np.sort(height[each])[len(each) // 2])) for each in groups]
+    return [chain_of(members, marks, np.sort(height[members])[len(members) // 2]) for members in groups]
 
 
-def smoothed(levels: Floats) -> Floats:
-    padded = np.concatenate([levels[:1], levels, levels[-1:]])
-    return (padded[:-2] + levels + padded[2:]) / 3
+def chain_of(members: Integers, marks: Marks, height: float) -> Chain:
+    x, y = marks.centre[members].T
+    padded = np.concatenate([y[:1], y, y[-1:]])
+    x = x - x.sum() / len(x)
+    slope = x @ y / (x @ x + STIFFNESS * height**2)
+    return Chain(members, (padded[:-2] + y + padded[2:]) / 3, height, slope, marks.doubtful[members].all())
 
 
 def is_rule(chain: Chain, marks: Marks) -> bool:
@@ -79,27 +87,44 @@ def is_rule(chain: Chain, marks: Marks) -> bool:
     return len(members) > 4 and tiny.mean() > 0.7
 
 
-def host_of(chain: Chain, marks: Marks, hosts: Integers, levels: Floats, heights: Floats) -> int | None:
+def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int | None:
     """The mark through which the chain joins a row, if it lies in one."""
-    members = chain.members
+    members, (levels, heights, slopes) = chain.members, bands
     left, right = marks.low[members[0], 0], marks.high[members[-1], 0]
     gap = np.maximum(marks.low[hosts, 0] - right, left - marks.high[hosts, 0]).clip(0) / heights
-    below = np.interp(marks.centre[hosts, 0], marks.centre[members, 0], chain.levels) - levels
+    x, own_x = marks.centre[hosts, 0], marks.centre[members, 0]
+    run = x.clip(own_x[0], own_x[-1]) - x
+    below = np.interp(x, own_x, chain.levels) - levels - run * (slopes + chain.slope) / 2
     below /= np.maximum(heights, chain.height)
     shares, few = chain.height / heights, len(members) < 3
     # Points and commas hang below their row, so between two rows they are the upper one's.
-    below -= HANG * ((shares < 0.8) & few & (gap < 0.6) & ~marks.flat[members[0]])
+    below -= HANG * ((shares < 0.8) & few & (gap < 0.8) & ~marks.flat[members[0]])
     best = int(np.argmin(np.abs(below) + 0.1 * np.minimum(gap, 10)))
     share = shares[best]
+    within = marks.low[hosts[best], 0] < left and right < marks.high[hosts[best], 0]
+    if (chain.doubtful and share > 1.6) or (within and not few and share < 0.4):
+        return None  # the larger of the two is no character, but a stain or a drawing
     if few and marks.dots[members].all():
         fits = -0.8 < below[best] < 0.7 and gap[best] < 1.2
     elif few and marks.flat[members].all():  # a sign, or the bar of a 5
         fits = abs(below[best]) < 1 and gap[best] < REACH
+    elif gap[best] < 0.3 and is_bar_of_five(chain, marks, hosts[best]):
+        fits = True
     elif share < SMALL:
         fits = abs(below[best]) < (0.9 if few else 0.5) and (gap[best] < 1.2 or stands_alone(chain, marks))
-    else:  # a comma or raised cents need only touch the row
-        fits = abs(below[best]) < (0.5 + share / 2 if share < (0.8 if few else 0.65) else 0.62)
+    elif few and share < 0.8 and gap[best] < 0.8:  # a comma need only come near the row
+        fits = -0.5 - share / 2 - HANG < below[best] < 0.6 + share / 2
+    else:
+        fits = abs(below[best]) < (0.5 + share / 2 if share < 0.65 else 0.62)
     return int(hosts[best]) if fits else None
+
+
+def is_bar_of_five(chain: Chain, marks: Marks, body: int) -> bool:
+    """A quick hand leaves the bar afloat, and may bend it."""
+    bar, height = chain.members[0], marks.height[body]
+    gap = marks.low[body, 1] - marks.high[bar, 1]
+    lying = marks.width[bar] > 1.3 * marks.height[bar] and marks.height[bar] < 0.6 * height
+    return len(chain.members) == 1 and lying and abs(gap) < 0.3 * height
 
 
 def stands_alone(chain: Chain, marks: Marks) -> bool:

@@ -1,7 +1,6 @@
 """A page as its tables and the writing around them."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -13,7 +12,7 @@ from inkdigit.ink.ink import Drawing, rotation
 from inkdigit.ink.line import Line
 from inkdigit.reading.layout.pictures import PictureWriting
 from inkdigit.reading.layout.strokes import PenWriting
-from inkdigit.reading.layout.writing import Cutting, Writing, homography
+from inkdigit.reading.layout.writing import Writing, homography
 from inkdigit.reading.tables.finding import find_tables
 from inkdigit.reading.tables.table import Table
 
@@ -24,9 +23,11 @@ QUARTER_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTA
 class Layout:
     """What a page holds when it is turned one way."""
 
-    rows: list[list[Cutting]]
-    tables: list[Table]
-    to_input: Floats  # the homography from the tables' raster
+    writing: Writing
+    turned: int  # degrees clockwise
+    page_number: int = 1
+    tables: list[Table] = field(default_factory=list)
+    to_input: Floats = field(default_factory=lambda: np.eye(3))  # a homography from the tables' raster
 
 
 class Sheet:
@@ -34,36 +35,35 @@ class Sheet:
 
     def __init__(self, page: Page | Drawing) -> None:
         self.page = page
+        self.whole: Writing | None = None  # all of the writing, where there is no table
         if isinstance(page, Page):
-            self.flat, self.scale = flatten(page.grey), page.scale
-
-    @cached_property
-    def writing(self) -> Writing:
-        """All of it, for a page without tables."""
-        return (
-            PenWriting(self.page) if isinstance(self.page, Drawing) else PictureWriting(self.flat, self.scale)
-        )
+            self.flat = flatten(page.grey)
 
     def layout(self, turned: int = 0) -> Layout:
-        """`turned` is clockwise, in degrees."""
-        if isinstance(self.page, Drawing):
-            return Layout(self.writing.rows(turned), [], np.eye(3))
+        page = self.page
+        if isinstance(page, Drawing):
+            self.whole = self.whole or PenWriting(page)
+            return Layout(self.whole, turned)
         darkness = self.flat.darkness
         tables = find_tables(cv2.rotate(darkness, QUARTER_TURNS[turned]) if turned else darkness)
+        if not tables:
+            self.whole = self.whole or writing_on(page, PictureWriting(self.flat, page.scale))
+            return Layout(self.whole, turned, page.number)
         view = rotation(-np.radians(turned)).round()
-        far_corner = np.array(darkness.shape[::-1]) - 1
-        back = homography(view, np.minimum(far_corner @ view, 0))
-        writing = self.outside(tables, back) if tables else self.writing
-        return Layout(writing.rows(turned), tables, np.diag([self.scale, self.scale, 1]) @ back)
+        back = homography(view, np.minimum((np.array(darkness.shape[::-1]) - 1) @ view, 0))
+        outlines = [cv2.perspectiveTransform(table.outline[None].astype(float), back)[0] for table in tables]
+        around = PictureWriting(self.flat, page.scale, outlines)
+        return Layout(around, turned, page.number, tables, np.diag([page.scale, page.scale, 1]) @ back)
 
-    def outside(self, tables: list[Table], back: Floats) -> Writing:
-        rest = self.flat.darkness.copy()
-        for table in tables:
-            outline = cv2.perspectiveTransform(table.outline[None].astype(float), back)
-            cv2.fillPoly(rest, list(outline.round().astype(np.int32)), 0)
-        return PictureWriting(replace(self.flat, darkness=rest), self.scale)
+
+def writing_on(page: Page, found: PictureWriting) -> PictureWriting:
+    """What was found, unless it is so small that a closer look at the picture pays."""
+    finer = page.finer() if found.is_tiny() else None
+    return PictureWriting(flatten(finer.grey), finer.scale) if finer else found
 
 
 def only_line(page: Page | Drawing) -> Line | None:
     """A picture of one line, cut as reading cuts it. None if it is blank or has several rows."""
-    return Sheet(page).writing.only_line()
+    if isinstance(page, Drawing):
+        return PenWriting(page).only_line()
+    return writing_on(page, PictureWriting(flatten(page.grey), page.scale)).only_line()

@@ -29,7 +29,7 @@ def page_slope(marks: Marks) -> float:
     votes = np.exp(-0.5 * np.square(off_line / WOBBLE)) @ (1 / np.maximum(np.hypot(run, rise), 1))
     best = int(np.argmax(votes))
     lead = votes[best] - votes[LEVEL]
-    return float(ANGLES[best]) if lead > 0.5 + 0.05 * votes[LEVEL] else 0
+    return float(ANGLES[best]) if lead > 0.5 else 0
 
 
 def line_slope(points: Floats, page: float) -> float:

@@ -7,6 +7,7 @@ from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import require
 from inkdigit.ink.ink import Drawing, bounds
 from inkdigit.ink.line import Line
+from inkdigit.ink.taps import is_tap
 from inkdigit.reading.layout.marks import Marks, weighted_median
 from inkdigit.reading.layout.writing import MAX_MARKS, TOO_MUCH, Part, Writing, homography
 
@@ -31,6 +32,8 @@ class PenWriting(Writing):
         scaled = (points - origin) * (STROKE / typical)
         count, marks = touching(Drawing(scaled, starts))
         dots = np.bincount(marks, spans.max(axis=1) > TAP * typical, count) == 0
+        if is_tap(drawing.strokes[np.argmax(sizes)]):
+            dots[:] = True
         self.marks = Marks.of(
             scaled, np.arange(len(points)), marks[self.stroke_of], dots, np.zeros_like(dots)
         )

@@ -51,6 +51,11 @@ class Writing(ABC):
         lines = iter(self.cut([part for row in rows for part in row]))
         return [[Cutting(next(lines), part.doubtful) for part in row] for row in rows]
 
+    def longest(self, turned: int, count: int) -> list[Line]:
+        parts = [part for row in self.parts(turned) for part in row if not part.doubtful]
+        chosen = np.argsort([-len(part.origins) for part in parts])[:count]
+        return [lines[0] for lines in self.cut([parts[index] for index in chosen]) if lines]
+
     def only_line(self) -> Line | None:
         """The one row, uncut however far apart its parts are."""
         rows = self.parts(0)
@@ -87,6 +92,7 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
     if abs(slope) > STEEP:
         views.append(rotation(turn) @ [[1, -math.tan(slope)], [0, 1]])
     doubtful = np.average(marks.doubtful[members], weights=marks.height[members]) > 0.8
+    doubtful |= len(members) < 3 and marks.height[members].max() < 0.5 * marks.typical
     return Part(np.concatenate([marks.origins[span] for span in spans]), views, bool(doubtful))
 
 

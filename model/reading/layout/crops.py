@@ -1,0 +1,30 @@
+"""Recognises a picture that is one line already, such as a field cut from a cheque or a form."""
+
+import cv2
+import numpy as np
+
+from inkdigit.imaging.flatten import FlatPage
+from inkdigit.imaging.photo import ink_strength
+from inkdigit.reading.layout.ink import FAINTEST
+
+CROP_HEIGHT = 100  # pixels: a higher picture is a crop only if it is a strip of patterned paper
+PATTERNED = 8  # of 255: the grain of such paper
+CLEAR = 3  # times the grain: how far the ink must stand out
+INK = 0.55  # of the darkest ink: darker than the pattern
+BUSY = 0.15  # of the most strokes that a row of pixels crosses: one that crosses more lies in the writing
+FILLED = 0.3  # of the picture's height: the least that the writing takes up
+SECOND = 0.45  # of the writing's height: another band that is this high is another line
+
+
+def is_one_line(page: FlatPage) -> bool:
+    height, width = page.darkness.shape
+    if height > CROP_HEIGHT and (page.grain < PATTERNED or width < 2 * height):
+        return False
+    smooth = cv2.GaussianBlur(page.darkness, (0, 0), max(0.5, height / CROP_HEIGHT))
+    peak = ink_strength(smooth)
+    ink = smooth > INK * peak
+    # Rules and most patterns run along the line, so it is the writing that a row of pixels crosses.
+    crossings = np.convolve(np.count_nonzero(ink[:, 1:] > ink[:, :-1], axis=1), np.ones(3), "same")
+    edges = np.flatnonzero(np.diff(crossings > BUSY * crossings.max(), prepend=False, append=False))
+    *_, second, band = [0, 0, *sorted(np.diff(edges)[::2])]
+    return peak > max(FAINTEST, CLEAR * page.grain) and band > FILLED * height and second < SECOND * band

@@ -1,0 +1,66 @@
+"""What the writing lies on: how bright and how rough the page is, block by block."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from inkdigit.common.arrays import Floats, Mask, Raster
+from inkdigit.ink.rasters import quantile
+from inkdigit.reading.layout.marks import Marks
+
+BLOCK = 8  # pixels along a block
+SHADE, DESK = 0.7, 0.3  # of the lit paper: a darker background may be the desk, or most likely is
+UNLIKE = 0.5  # the logarithm of a ratio of heights, at which a mark is unlike the other writing
+
+
+@dataclass(frozen=True)
+class Surface:
+    light: Floats  # as a share of the lit paper's
+    lit: Mask  # where the sheet surely is
+    desk_grain: Raster  # paper in the shade is smooth, but wood and cloth are not
+    fine_grain: float  # about the standard deviation of bare paper's darkness, even on squared paper
+
+    @staticmethod
+    def of(darkness: Raster, paper: Raster) -> "Surface":
+        blocks = darkness[::BLOCK, ::BLOCK]
+        light = cv2.resize(paper, blocks.shape[::-1]) / max(quantile(paper[::4], 0.95), 1)
+        lit = cv2.erode((light > SHADE).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        lit |= not lit.any()
+        grain = max(1, quantile(twist(darkness)[lit], 0.6))
+        return Surface(light, lit, np.zeros_like(blocks), grain)
+
+    def with_desk(self, darkness: Raster) -> "Surface":
+        """For a page whose rulings are gone, since squares in the shade are as rough as a desk."""
+        texture = cv2.dilate(cv2.medianBlur(darkness[::BLOCK, ::BLOCK], 11), np.ones((9, 9), np.uint8))
+        return replace(self, desk_grain=cv2.addWeighted(texture, 1, texture, 0, -self.fine_grain) * ~self.lit)
+
+    def grain(self, darkness: Raster) -> float:
+        """As `fine_grain`, but it also sees coarse mottle, and so the rulings must be gone."""
+        return max(self.fine_grain, quantile(darkness[::BLOCK, ::BLOCK][self.lit], 0.72) / 0.58)
+
+    def around(self, marks: Marks, values: Floats) -> Floats:
+        """(4, marks): the blocks' values just outside the corners of each mark."""
+        reach = BLOCK + np.minimum(marks.height[:, None] / 2, 2 * BLOCK)
+        corners = np.array([marks.low - reach, marks.high + reach]) // BLOCK
+        x, y = corners.clip(0, np.array(values.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
+        return values[y[:, None], x[None]].reshape(4, -1)
+
+    def is_beside_the_sheet(self, marks: Marks, slight: Mask) -> Mask:
+        """On a desk, or in the shade and unlike what is written in the light. `slight` marks are no model."""
+        light = self.around(marks, self.light)
+        darkest, lightest = light.min(axis=0), light.max(axis=0)
+        plain = ~slight & (darkest > SHADE)
+        usual = np.median(marks.height[plain]) if plain.any() else marks.height
+        unlike = (np.abs(np.log(marks.height / usual)) > UNLIKE) | (darkest < SHADE * lightest)
+        rough = self.around(marks, self.desk_grain).max(axis=0) > self.fine_grain
+        beside: Mask = (darkest < DESK) | ((darkest < SHADE) & (unlike | rough))
+        return beside
+
+
+def twist(darkness: Raster) -> Raster:
+    """For each block, the difference between the two diagonals of a small square. Rulings cancel out."""
+    height, width = darkness.shape
+    padded = cv2.copyMakeBorder(darkness, 0, 4, 0, 4, cv2.BORDER_REFLECT)
+    a, b, c, d = (padded[y : y + height : BLOCK, x : x + width : BLOCK] for y in (0, 4) for x in (0, 4))
+    return cv2.absdiff(cv2.add(a, d), cv2.add(b, c))

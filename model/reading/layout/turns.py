@@ -1,0 +1,43 @@
+"""Which way up a page is: the way in which it is most legible."""
+
+import numpy as np
+
+from inkdigit.ink.ink import Bitmap
+from inkdigit.ink.line import Line
+from inkdigit.reading.layout.blocks import legibility
+from inkdigit.reading.layout.sheet import Layout
+from inkdigit.reading.lines import LineReader
+from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.results import Character, Reading
+
+SAMPLE_LINES, SAMPLE_CELLS = 3, 12  # read in each direction, to choose the one in which all is read again
+FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
+LEGIBLE = 0.6  # the least legibility of a turned page
+GAIN, FAULTS_LEFT = 0.12, 0.55  # it must be this much more legible, and have at most this share of the doubt
+
+
+def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
+    """Degrees clockwise, or 0 if no turn does better on a sample of the writing."""
+    trials = {
+        turned: [each for line in reader.read(sample(layout, turned), ReadOptions()) for each in line.characters]
+        for turned in (90, 180, 270)
+    }
+    better = [turned for turned, characters in trials.items() if beats(characters, upright.digits)]
+    return max(better, key=lambda turned: legibility(trials[turned]), default=0)
+
+
+def sample(layout: Layout, turned: int) -> list[Line]:
+    """Cells from all over the tables, or else the longest lines. Their boxes mean nothing."""
+    cells = [field.line.ink for table in layout.tables for row in table.rows for field in row if field.line]
+    if len(cells) >= FEWEST_DIGITS:
+        spread = cells[:: max(1, len(cells) // SAMPLE_CELLS)][:SAMPLE_CELLS]
+        return [Line(Bitmap(np.rot90(cell.raster(), -turned // 90).copy())) for cell in spread]
+    return layout.writing.longest(turned, SAMPLE_LINES)
+
+
+def beats(turned: list[Character], upright: list[Character]) -> bool:
+    """Most strokes are a 1 in some direction, so ones prove nothing."""
+    new, old = legibility(turned), legibility(upright)
+    digits = [each.digit for each in turned if each.digit is not None]
+    enough = len(digits) >= FEWEST_DIGITS and set(digits) != {1}
+    return enough and new > max(LEGIBLE, old + GAIN) and 1 - new < FAULTS_LEFT * (1 - old)
