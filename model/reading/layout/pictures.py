@@ -28,7 +28,10 @@ class PictureWriting(Writing):
         """`scale` is the input's units to a pixel, and `tables` are the outlines of what to leave out."""
         self.darkness, self.scale, least_peak = page.darkness, scale, 0.0
         if tables:
-            self.darkness, least_peak = page.darkness.copy(), BESIDE_TABLES * ink_strength(page.darkness[::2, ::2])
+            self.darkness, least_peak = (
+                page.darkness.copy(),
+                BESIDE_TABLES * ink_strength(page.darkness[::2, ::2]),
+            )
             for outline in tables:
                 cv2.fillPoly(self.darkness, [outline.round().astype(np.int32)], 0)
         # In a crop, writing and pattern touch, and only the line reader can tell them apart.

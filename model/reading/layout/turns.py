@@ -19,7 +19,9 @@ GAIN, FAULTS_LEFT = 0.12, 0.55  # it must be this much more legible, and have at
 def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
     """Degrees clockwise, or 0 if no turn does better on a sample of the writing."""
     trials = {
-        turned: [each for line in reader.read(sample(layout, turned), ReadOptions()) for each in line.characters]
+        turned: [
+            each for line in reader.read(sample(layout, turned), ReadOptions()) for each in line.characters
+        ]
         for turned in (90, 180, 270)
     }
     better = [turned for turned, characters in trials.items() if beats(characters, upright.digits)]
