@@ -8,7 +8,8 @@ from pathlib import Path
 from inkdigit.common.cores import use_one_thread
 from inkdigit.common.errors import InputError, require
 from inkdigit.common.files import check_writable
-from inkdigit.common.terminal import progress, with_options
+from inkdigit.common.progress import tracked
+from inkdigit.common.terminal import Bars, with_options
 from inkdigit.network.methods import METHODS
 from inkdigit.network.settings import settings_of
 from inkdigit.training.compare import Run, recipe_for, run_to_end, summary
@@ -49,8 +50,9 @@ def run(arguments: argparse.Namespace) -> None:
     recipes = chosen_recipes(arguments)
     results: dict[str, list[Run]] = {method: [] for method in recipes}
     jobs = [(method, arguments.seed + offset) for offset in range(count) for method in recipes]
-    for method, seed in progress(jobs, "Comparing"):
-        results[method].append(run_to_end(task, recipes[method], seed))
+    with Bars() as progress:
+        for method, seed in tracked(jobs, "Comparing", progress, len(jobs)):
+            results[method].append(run_to_end(task, recipes[method], seed))
 
     if arguments.json:
         print(json.dumps([summary(method, runs) for method, runs in results.items()], indent=2))

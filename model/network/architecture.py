@@ -97,7 +97,10 @@ class Architecture:
             return list(itertools.pairwise(layers))
         if self.links == "all":
             return list(itertools.combinations(layers, 2))
-        require(re.fullmatch(r"\d+-\d+(,\d+-\d+)*", self.links), "`links` is chain, all, or like 0-1,1-2.")
+        require(
+            re.fullmatch(r"\d{1,9}-\d{1,9}(,\d{1,9}-\d{1,9})*", self.links),
+            "`links` is chain, all, or like 0-1,1-2.",
+        )
         return [(int(source), int(target)) for source, target in re.findall(r"(\d+)-(\d+)", self.links)]
 
 

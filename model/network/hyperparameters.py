@@ -20,7 +20,7 @@ class Hyperparameters:
     batch: int = setting(32, "samples a step: 1 is online, 0 is the full batch")
     epochs: int = setting(60, "passes over the samples", least=1)
     steps: int = setting(0, "instead of `epochs`: this many steps, on samples drawn at random")
-    spread: float = setting(0.0, "weights start within ± this; 0 scales it to each layer")
+    spread: float = setting(0.0, "weights start within ± this; 0 scales it to each layer", most=1e6)
     momentum: float = setting(0.0, "α, share of the last change that is added again", most=0.9999)
     decay: float = setting(0.0, "γ, share of each weight that a step takes away", most=1)
     zero_sum: float = setting(0.0, "choose γ so that the changes sum to zero, within ± this")
@@ -30,7 +30,9 @@ class Hyperparameters:
     flat_spot: float = setting(0.0, "ε, added to each derivative")
     manhattan: bool = setting(False, "use only the sign of each neuron's error")
     dead_zone: float = setting(0.35, "with `manhattan`, output errors below this count as zero")
-    layer_growth: float = setting(1.0, "factor on η for each layer further from the output", least=1e-6)
+    layer_growth: float = setting(
+        1.0, "factor on η for each layer further from the output", least=1e-6, most=1e6
+    )
     neuron_rates: str = setting("equal", "equal, fan-in, or a factor on η for each neuron, such as 2,2,1")
     schedule: str = setting("constant", "how η changes during training", choices=SCHEDULES)
     averaging: float = setting(

@@ -51,18 +51,24 @@ class Optimizer:
 
     def step(self, inputs: Floats, targets: Any, done: float = 0) -> float:
         """Move the weights once, `done` of the way through training. Returns the loss before the move."""
-        settings, weights = self.hyperparameters, self.network.weights
         rows, targets = self.network.rows(inputs, targets)
         loss, gradient = self.loss_and_gradient(rows, targets)
-        fade = SCHEDULES[settings.schedule](done)
+        fade = SCHEDULES[self.hyperparameters.schedule](done)
+        gradient = self.with_decay(gradient)
+        self.move(Step(gradient, self.rates * fade, self.previous, self.network, rows, targets), fade)
+        return loss
 
-        if settings.decays and settings.decay_into == "slope":  # g + (γ/η)·w
-            gradient += (
-                self.decay(-self.rates * gradient, self.rates / settings.rate) / settings.rate * weights
-            )
-        change = self.rule.change(
-            Step(gradient, self.rates * fade, self.previous, self.network, rows, targets)
-        )
+    def with_decay(self, gradient: Floats) -> Floats:
+        """g + (γ/η)·w, where the decay is to go through the rule."""
+        settings = self.hyperparameters
+        if settings.decays and settings.decay_into == "slope":
+            gamma = self.decay(-self.rates * gradient, shares=self.rates / settings.rate)
+            return gradient + gamma / settings.rate * self.network.weights
+        return gradient
+
+    def move(self, step: Step, fade: float) -> None:
+        settings, weights = self.hyperparameters, self.network.weights
+        change = self.rule.change(step)
         if settings.decays and settings.decay_into == "change":  # Δw − γ·w
             change -= self.decay(change, fade=fade) * weights
         self.previous = change  # Quickprop would compound momentum, and diverge
@@ -71,12 +77,9 @@ class Optimizer:
         weights += change
 
         self.steps_taken += 1
-        if (
-            settings.averaging
-        ):  # a running mean, corrected for its short past so that the start leaves no trace
+        if settings.averaging:  # a running mean, corrected so that the starting weights leave no trace
             share = (1 - settings.averaging) / (1 - settings.averaging**self.steps_taken)
             self.mean_weights += share * (weights - self.mean_weights)
-        return loss
 
     def decay(self, change: Floats, shares: float | Floats = 1, fade: float = 1) -> float:
         """γ, for a step that would be `change` without it. Each weight decays by γ times its share."""

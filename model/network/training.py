@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.common.errors import InputError
+from inkdigit.network.divergence import check_finite
 from inkdigit.network.feed_forward import FeedForward
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.optimizer import Optimizer
-
-MAX_WEIGHT = 1e6  # no net that is still learning has a weight near this
 
 
 class Progress(NamedTuple):
@@ -37,9 +35,7 @@ def train_on_batches(
                 samples += len(inputs)
         if not samples:
             raise ValueError(f"The batches ran out after {optimizer.steps_taken} of {steps} steps.")
-        if not (math.isfinite(total) and np.abs(optimizer.network.weights).max() < MAX_WEIGHT):
-            advice = remedy(optimizer.hyperparameters)
-            raise InputError(f"Training diverged by step {optimizer.steps_taken:,}: {advice}.", "diverged")
+        check_finite(optimizer, total)
         if optimizer.steps_taken == steps:
             optimizer.finish()
         yield Progress(optimizer.steps_taken, total / samples)
@@ -75,21 +71,10 @@ def shuffled_batches(
 
 def step_counts(hyperparameters: Hyperparameters, samples: int) -> tuple[int, int]:
     """The steps in one epoch, and in all."""
-    per_epoch = math.ceil(samples / (hyperparameters.batch or samples))
+    per_epoch = math.ceil(samples / min(hyperparameters.batch or samples, samples))
     return per_epoch, hyperparameters.steps or hyperparameters.epochs * per_epoch
 
 
 def epoch_count(hyperparameters: Hyperparameters, samples: int) -> int:
     per_epoch, steps = step_counts(hyperparameters, samples)
     return math.ceil(steps / per_epoch)
-
-
-def remedy(settings: Hyperparameters) -> str:
-    advice = [f"lower `rate` (now {settings.rate:g})" if settings.rule.combines else "raise `damping`"]
-    if settings.momentum:
-        advice.append(f"lower `momentum` (now {settings.momentum:g})")
-    if settings.zero_sum:
-        advice.append(f"lower `zero_sum` (now {settings.zero_sum:g})")
-    if settings.decay and settings.decay_into == "change":
-        advice.append("use `decay_into=slope`")
-    return ", or ".join(advice)

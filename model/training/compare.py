@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError, require
+from inkdigit.network.divergence import check_learned, classes
+from inkdigit.network.network import Network
 from inkdigit.network.optimizer import Optimizer
 from inkdigit.network.recurrent import build
 from inkdigit.network.training import epoch_count, train
@@ -43,12 +44,12 @@ def epoch_cap(task: str, recipe: Recipe) -> int:
     return epoch_count(recipe.hyperparameters, len(training.inputs))
 
 
-def learn(task: str, recipe: Recipe, seed: int) -> Iterator[Epoch]:
-    """One run. Raises InputError with the code "diverged" if it diverges."""
+def learn(task: str, recipe: Recipe, seed: int, network: Network | None = None) -> Iterator[Epoch]:
+    """One run, in `network` if the caller wants to keep it. Raises InputError, "diverged", if it diverges."""
     # Separate streams, so that every method gets the same split and, at the same shape, the same weights.
     for_split, for_weights, for_order = np.random.default_rng(seed).spawn(3)
     training, test = TASKS[task].split(for_split)
-    network = build(recipe.architecture)
+    network = network or build(recipe.architecture)
     network.randomise(for_weights, recipe.hyperparameters.spread)
     for number, loss in enumerate(train(network, recipe.hyperparameters, *training, for_order), 1):
         outputs = network.predict(test.inputs)
@@ -58,11 +59,7 @@ def learn(task: str, recipe: Recipe, seed: int) -> Iterator[Epoch]:
         yield Epoch(number, loss, error, accuracy, solved)
         if solved:
             return
-
-
-def classes(outputs: Floats) -> Floats:
-    answers: Floats = outputs.argmax(axis=1) if outputs.shape[1] > 1 else outputs[:, 0] > 0.5
-    return answers
+    check_learned(network, recipe.hyperparameters, *training)
 
 
 @dataclass

@@ -44,7 +44,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A multi-layer perceptron. A parameter that is None keeps the value that suits the method.
 
     `method` is one of the names in docs/methods.md, and `settings` takes any other setting of that page, as
-    in `{"flat_spot": 0.1}`. Each column is scaled to mean 0 and equal variance, unless `standardise` is False.
+    in `{"flat_spot": 0.1}`. Columns get mean 0 and equal variance, unless `standardise` is False.
 
     After `fit` it has `classes_`, `loss_curve_` (the mean loss of each epoch), `n_iter_` and `network_`.
     """
@@ -76,7 +76,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         except ValueError as error:
             raise InputError(str(error)) from None
         self.classes_, numbers = np.unique(labels, return_inverse=True)
-        self.means_, self.scales_ = means_and_scales(table) if self.standardise else (0.0, 1.0)
+        unscaled = np.zeros(table.shape[1]), np.ones(table.shape[1])
+        self.means_, self.scales_ = means_and_scales(table) if self.standardise else unscaled
         inputs = self._scaled(table).astype(np.float32)
         targets = (numbers[:, None] == np.arange(len(self.classes_))).astype(np.float32)
 

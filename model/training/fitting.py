@@ -5,9 +5,10 @@ import numpy as np
 from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent
+from inkdigit.network.divergence import remedy
 from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.network import Network
-from inkdigit.network.training import epoch_count, remedy, train
+from inkdigit.network.training import epoch_count, train
 
 CHECKED_SAMPLES = 2000
 LARGE_WEIGHT = 20

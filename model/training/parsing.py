@@ -43,7 +43,7 @@ def parsed(name: str, value: Any) -> Any:
     )
 
 
-def single(name: str, kind: type, value: Any) -> Any:
+def single(name: str, kind: Any, value: Any) -> Any:
     refusal = InputError(f"`{name}` must be {WANTED[kind]}, not {value}.")
     if isinstance(value, str) and kind is not str:
         text = value.strip().lower().replace("−", "-")

@@ -36,6 +36,14 @@ class Recipe:
 
     def changed(self, rule: type[Rule] | None = None, **given: Any) -> "Recipe":
         """This recipe with a user's settings. One that would have no effect is refused."""
+        recipe = self.overlaid(rule, **given)
+        known, unmet = recipe.settings(), recipe.unmet_needs()
+        for name in given:
+            require(name in known, f"`{name}` is not a setting of the rule {known['rule']}.")
+            require(name not in unmet, f"`{name}` has no effect {unmet.get(name)}.")
+        return recipe
+
+    def overlaid(self, rule: type[Rule] | None = None, **given: Any) -> "Recipe":
 
         def with_given(part: Any, **others: Any) -> Any:
             return replace(
@@ -62,10 +70,6 @@ class Recipe:
             data=tuple(given.get("data", self.data)),
             features=self.features if architecture.network == "mlp" else "trajectory",
         )
-        known, unmet = recipe.settings(), recipe.unmet_needs()
-        for name in given:
-            require(name in known, f"`{name}` is not a setting of the rule {new_rule.name}.")
-            require(name not in unmet, f"`{name}` has no effect {unmet.get(name)}.")
         return recipe
 
     def unmet_needs(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ from inkdigit.data.digits import raw_digits
 TOLERANCE = 0.4  # a puzzle is solved when every output is this near its target
 
 # η on the encoder and on XOR: the quickest reliable value of a coarse search, so that no method is
-# handicapped. Slopes are means, so these are 10 and 4 times the η of a text that sums over the patterns.
+# handicapped. Gradients are means, so these are 10 and 4 times the η of a text that sums over the patterns.
 PUZZLE_RATES = {
     "textbook": (3.0, 3.0),
     "delta": (10.0, 10.0),
@@ -80,14 +80,14 @@ def puzzle(about: str, inputs: Floats, hidden: int, targets: Floats, rates: dict
 TASKS = {
     "digits": Task("load_digits, with a random fifth held out", 64, 10, split_digits, seeds=5),
     "encoder": puzzle(
-        "the 10-5-10 encoder",
+        "the encoder of ten patterns",
         inputs=np.eye(10),
         hidden=5,
         targets=np.eye(10),
         rates={method: rate for method, (rate, _) in PUZZLE_RATES.items()},
     ),
     "xor": puzzle(
-        "XOR on a 2-4-1 net",
+        "XOR",
         inputs=np.array([[0, 0], [0, 1], [1, 0], [1, 1]]),
         hidden=4,
         targets=np.array([[0], [1], [1], [0]]),

@@ -88,7 +88,7 @@ def test_a_run_gives_the_numbers_of_compare():
 
 
 def test_a_method_that_diverges_says_so_and_the_others_go_on(monkeypatch, capsys):
-    monkeypatch.setattr("inkdigit.network.training.MAX_WEIGHT", 500)
+    monkeypatch.setattr("inkdigit.network.divergence.MAX_WEIGHT", 500)
     plan = {"task": "xor", "methods": ["adam", "levenberg-marquardt"], "rate": 1000}
     monkeypatch.setattr(sys, "argv", ["worker", json.dumps(plan)])
     lab_worker.main()

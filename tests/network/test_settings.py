@@ -87,13 +87,14 @@ def test_refused(line, cause):
     ("line", "remedy"),
     [
         ("backprop --rate 1e12", "lower --rate"),
+        ("backprop --rate 1000 --epochs 3", "only guesses: lower --rate"),
         ("backprop --activation linear --output linear", "lower --rate"),
         ("momentum --activation linear --output linear", "lower --momentum"),
         ("quickprop --decay-into change", "use --decay-into slope"),
     ],
 )
 def test_divergence_names_the_setting_to_change(line, remedy):
-    with pytest.raises(InputError, match="diverged by step") as caught:
+    with pytest.raises(InputError, match="diverged") as caught:
         list(learn("digits", recipe_from(line), seed=0))
     assert remedy in with_options(str(caught.value))
     assert caught.value.code == "diverged"
