@@ -3,6 +3,7 @@
 
 import { $, copy } from "../dom.js";
 import { onFile } from "../pictures/choosing.js";
+import { boxAround, centreOf } from "../pictures/geometry.js";
 import { leaveReview, review, shelve } from "../review/opening.js";
 import { announce, showAnswer } from "./answer.js";
 import { characterAt, showBoxes } from "./boxes.js";
@@ -66,7 +67,7 @@ function showReading(next, note) {
 /** The character under the pen, or else the last one. */
 function lastWritten(next) {
   const stroke = next.input.strokes?.at(-1);
-  const index = stroke ? characterAt(next, stroke[stroke.length >> 1]) : -1;
+  const index = stroke ? characterAt(next, centreOf(boxAround(stroke))) : -1;
   return index >= 0 ? index : next.characters.length - 1;
 }
 
@@ -85,7 +86,7 @@ function onReading(next, penIsDown) {
   if (isSheet(next)) {
     history.retract(); // so that the drawing is back when the review closes
     refresh();
-    return review(shelve(next.input, next.blocks));
+    return review(next.input, next.blocks);
   }
   if (next.input.file) showPicture(next);
   showReading(next);
@@ -93,11 +94,11 @@ function onReading(next, penIsDown) {
 }
 
 function showPicture({ input, blocks }) {
-  input.id ??= shelve(input, blocks).id;
+  shelve(input, blocks);
   remember(input);
   showOnPad(input);
   $("#open-review").hidden = false;
-  $("#open-review").onclick = () => review(shelve(input, blocks));
+  $("#open-review").onclick = () => review(input, blocks);
 }
 
 function onLate() {
@@ -108,9 +109,8 @@ function onLate() {
 
 function onProblem({ message, passing }) {
   showReading(arranged(BLANK), "No answer.");
-  const comfort = history.present.file ? " The page keeps trying." : " Your drawing is still here, and the page keeps trying.";
-  const text = message + (passing ? comfort : "");
-  if ($("#problem").hidden || $("#problem").textContent !== text) $("#problem").textContent = text;
+  const text = message + (passing ? " Nothing is lost, and the page keeps trying." : "");
+  if ($("#problem").textContent !== text) $("#problem").textContent = text; // or each try would be announced
   $("#problem").hidden = false;
 }
 

@@ -7,11 +7,12 @@ import { cellsOf, isChecked, isDoubtful } from "./sheet.js";
 const HEIGHT = 240; // pixels, which is sharp on a dense screen
 const MOST_WIDTH = 1600;
 
-function caption({ cell, row, column }) {
-  const read = cell.text ? `Read as ${cell.text}` : "Read as empty";
-  const sure = cell.text.includes("?") ? "" : `, ${percent(cell.confidence)} sure`;
-  return `Row ${row + 1}, column ${column + 1}. ${read}${sure}.${isChecked(cell) ? " Checked." : ""}`;
+function howRead({ text, confidence }) {
+  if (text.includes("?")) return /[^?\s]/.test(text) ? `Read in part, as ${text}` : "Could not be read.";
+  return `Read as ${text || "empty"}, ${percent(confidence)} sure.`;
 }
+
+const caption = ({ cell, row, column }) => `Row ${row + 1}, column ${column + 1}. ${howRead(cell)}`;
 
 export function showLoupe(picture, place) {
   $("#about-cell").textContent = place ? caption(place) : "Select a cell to see it enlarged.";

@@ -8,19 +8,23 @@ import { newSheet } from "./sheet.js";
 import { loadFile, loadSheet, removeUneditedBut, saveSheet } from "./shelf.js";
 
 let fresh = null; // the sheet that was just read, which opens without waiting for the shelf
+const otherTabs = new BroadcastChannel("inkdigit.review");
 
-/** Makes a sheet of a file that has been read. */
-export function shelve({ file, picture }, blocks) {
-  const sheet = newSheet(file.name, picture.pages, blocks);
+const newId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
+
+/** Gives an input that has been read its `id`, and puts it on the shelf unless it is there. */
+export async function shelve(input, blocks) {
+  const { id, file, picture } = Object.assign(input, { id: input.id ?? newId() });
+  const sheet = (await loadSheet(id).catch(() => null)) ?? newSheet(id, file.name, picture.pages, blocks);
   saveSheet(sheet, file)
-    .then(() => removeUneditedBut(sheet.id))
+    .then(() => removeUneditedBut(id))
     .then(showSheetList, () => {}); // the review warns if it cannot save
-  return { id: sheet.id, sheet, file };
+  return { sheet, file };
 }
 
-export function review(shelved) {
-  fresh = shelved;
-  location.hash = ADDRESS + shelved.id;
+export async function review(input, blocks) {
+  fresh = await shelve(input, blocks);
+  location.hash = ADDRESS + input.id;
 }
 
 export function leaveReview() {
@@ -33,7 +37,10 @@ function show(shelved) {
   const wasOpen = !$("#review").hidden;
   $("#home").hidden = Boolean(shelved);
   $("#review").hidden = !shelved;
-  if (shelved) return openSheet(shelved.sheet, shelved.file);
+  if (shelved) {
+    otherTabs.postMessage(location.hash);
+    return openSheet(shelved.sheet, shelved.file);
+  }
   closeSheet();
   showSheetList();
   if (wasOpen) $("#choose").focus({ preventScroll: true });
@@ -50,10 +57,17 @@ async function followAddress() {
   const { hash } = location;
   if (!hash.startsWith(ADDRESS)) return show(null);
   const id = hash.slice(ADDRESS.length);
-  const shelved = fresh?.id === id ? fresh : await fromShelf(id);
+  const shelved = fresh?.sheet.id === id ? fresh : await fromShelf(id);
   fresh = null;
   if (hash === location.hash) show(shelved);
 }
+
+// One tab at a time, or each would save its own edits over the other's.
+otherTabs.onmessage = ({ data: hash }) => {
+  if (hash !== location.hash) return;
+  leaveReview();
+  notify("This sheet is now open in another tab.");
+};
 
 $("#close-review").onclick = leaveReview;
 addEventListener("hashchange", followAddress);

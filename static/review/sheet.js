@@ -8,13 +8,12 @@ import { areaOf, intersection } from "../pictures/geometry.js";
 const SURE = 0.9; // a cell with less confidence is doubtful; a downloaded XLSX tints the same cells
 const SAME_PLACE = 0.5; // the share of their joint area that two boxes of one cell have in common
 
-export function newSheet(name, pageCount, blocks) {
+export function newSheet(id, name, pageCount, blocks) {
   const pages = Array.from({ length: pageCount }, (_, index) => {
     const own = blocks.filter((block) => block.page === index + 1);
     const view = { crop: null, turn: own[0]?.turned ?? 0 };
     return { view, blocks: structuredClone(own), first: { view, blocks: own }, editsAside: [] };
   });
-  const id = [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
   return { id, name, added: Date.now(), pageIndex: 0, pages };
 }
 

@@ -48,6 +48,7 @@ function blockTable(block, index, blocks, copyBlock) {
     html("tr", {}, ...cells.map((cell, column) => cellField({ cell, block, row, column }))),
   );
   const table = html("table", { "aria-label": name }, html("tbody", {}, ...rows));
+  table.style.setProperty("--columns", Math.max(...block.rows.map((cells) => cells.length)));
   if (blocks.length === 1) return table;
   const button = html("button", { "aria-label": `Copy only ${name.toLowerCase()}` }, "Copy only this");
   button.onclick = () => copyBlock(block);

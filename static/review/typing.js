@@ -34,6 +34,7 @@ export function followTyping({ onSelect, onEdit, onAccept, onBack, onStep }) {
   tables.addEventListener("keydown", (event) => {
     const { key, target, shiftKey } = event;
     if (!placeOf(target) || event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (key === "Enter" && event.repeat) return; // a held key would accept cells that nobody has seen
     if (key === "Enter") (shiftKey ? onBack : onAccept)();
     else if (key === "Escape" && placeOf(target).cell.edit === editOnArrival) $("#copy-sheet").focus();
     else if (key === "Escape") onEdit(editOnArrival);

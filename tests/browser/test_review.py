@@ -91,6 +91,16 @@ def test_back_returns_to_the_drawing(page):
     expect(cell(page, 1, 1)).to_have_value("0815")
 
 
+def test_a_second_tab_takes_the_sheet_over_with_its_edits(page):
+    open_review(page)
+    type_in(page, "71")
+    page.evaluate(SAVED, "71")
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(cell(other, 2, 1)).to_have_value("71")
+    expect(page.locator("#review")).to_be_hidden()
+
+
 def test_without_storage_the_review_works_and_warns(page):
     page.add_init_script("indexedDB.open = () => { throw new Error('switched off') }")
     page.reload()
