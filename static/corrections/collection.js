@@ -41,9 +41,9 @@ function labelField(sample, name) {
   const field = html("input", { type: "text", size: 1, placeholder: "none", "aria-label": `Label of ${name}` });
   field.value = sample.label ?? "";
   field.onchange = () => {
-    const text = labelText(field.value);
-    if (text || !field.value.trim()) {
-      const label = text ? labelFor(text, String(sample.label ?? "?")) : null;
+    const text = labelText(field.value.trim() || "?");
+    if (text) {
+      const label = labelFor(text, String(sample.label ?? "?"));
       const relabelled = (each) => (inkOf(each) === inkOf(sample) ? { ...each, label } : each);
       if (edit((samples) => samples.map(relabelled))) sample.label = label;
     } else report(`That label was not kept. ${LABEL_RULE}`);

@@ -14,8 +14,11 @@ export function labelText(typed) {
   return LABEL.test(text) ? text : undefined;
 }
 
-/** One digit in place of one character teaches the digit network; any other text teaches the line network. */
-export const labelFor = (text, wasRead) => (/^\d$/.test(text) && wasRead.length === 1 ? Number(text) : text);
+/** A digit or a ? in place of one character teaches the digit network; any other text, the line network. */
+export function labelFor(text, wasRead) {
+  if (wasRead.length !== 1 || !/^[\d?]$/.test(text)) return text;
+  return text === "?" ? null : Number(text);
+}
 
 /** A stroke belongs to the nearest number whose box holds its centre. */
 export function strokesOf(strokes, number, numbers) {

@@ -29,8 +29,8 @@ function verdict(character) {
 }
 
 function sentence({ input, characters }, selected) {
-  if (characters.length > 1) return `Character ${selected + 1} of ${characters.length}. ${verdict(characters[selected])}`;
-  if (characters.length) return verdict(characters[0]);
+  const which = characters.length > 1 ? `Character ${selected + 1} of ${characters.length}. ` : "";
+  if (characters.length) return which + verdict(characters[selected]);
   if (input.file) return "No writing was found in this picture.";
   return input.strokes.length ? "There is too little ink to read." : "The answer appears as you draw.";
 }

@@ -24,7 +24,7 @@ function keepAs(label) {
     const ink = input.file ? imageOf(input.picture, number, number.block) : strokesOf(input.strokes, number, numbers);
     keep([{ label, ...ink }]);
     $("#true-text").value = label ?? "?";
-    $("#kept").textContent = `Kept as ${label ?? "not a digit"} in your corrections.`;
+    $("#kept").textContent = `Kept as ${[null, "?"].includes(label) ? "not a digit" : label} in your corrections.`;
   } catch (error) {
     $("#kept").textContent = `Not kept. ${error.message}`;
   }
@@ -37,6 +37,6 @@ function keepTyped() {
 }
 
 $("#one-digit").onclick = ({ target }) => target.matches("button") && keepAs(Number(target.value));
-$("#no-digit").onclick = () => keepAs(null);
+$("#no-digit").onclick = () => keepAs(labelFor("?", number.text));
 $("#keep").onclick = keepTyped;
 $("#true-text").onkeydown = ({ key }) => void (key === "Enter" && keepTyped());

@@ -1,86 +1,20 @@
-// "Inside the network": the selected digit's values at each stage of the digit network.
+// "Inside the network": when its values are asked for, and its two parts.
 
-import { $, html } from "../dom.js";
-import { figure, heatmap, largest, overShadow } from "./heatmap.js";
-import { paintFitted } from "./ink.js";
-import { indexOfLargest, isSign, namedDigit } from "./reading.js";
+import { $ } from "../dom.js";
+import { showDigitNetwork } from "./digit-network.js";
+import { showLineNetwork } from "./line-network.js";
 
-// In the order of the server's planes.
-const DIRECTIONS = ["→ E", "↓ S", "← W", "↑ N", "↘\ufe0e SE", "↙\ufe0e SW", "↖\ufe0e NW", "↗\ufe0e NE"];
+const MOST_FOLLOWED = 4; // characters; the values of more would slow the answer while the pen moves
+let characterCount = 0;
 
-const FEATURES = {
-  directions: {
-    about: "The network is given the glyph's edges. Each square shows the edges that face one way.",
-    figures(planes) {
-      const full = largest(planes.flat(2));
-      return planes.map((plane, i) => figure(heatmap(plane, full), `Edges ${DIRECTIONS[i]}`, DIRECTIONS[i]));
-    },
-  },
-  pixels: {
-    about: "The network is given the amount of ink in each of 8×8 squares.",
-    figures: (rows) => [figure(heatmap(rows, largest(rows.flat())), "The ink as 8×8 values")],
-  },
-  trajectory: {
-    about: "The network is given the pen's place and heading, one step of its path at a time.",
-    figures(steps) {
-      const dashes = steps.map(([x, y, dx, dy]) => [[x, y], [x + dx / 10, y + dy / 10]]);
-      const canvas = paintFitted(html("canvas", { width: 480, height: 480 }), dashes, "#3a76e2");
-      return [figure(canvas, `The pen's path in ${steps.length} steps`)];
-    },
-  },
-};
+export const wantsInside = (penIsDown) => $("#inside").open && !(penIsDown && characterCount > MOST_FOLLOWED);
 
-function layerFigure(activations, index) {
-  const count = activations.length;
-  const width = Math.min(count, Math.max(32, Math.ceil(Math.sqrt(count * 2))));
-  const rows = Array.from({ length: Math.ceil(count / width) }, (_, row) =>
-    Array.from({ length: width }, (_, column) => activations[row * width + column] ?? 0),
-  );
-  const [full, active] = [largest(activations), activations.filter(Boolean).length];
-  const caption = `${active} of ${count} active, up to ${full.toFixed(2)}`;
-  const result = figure(heatmap(rows, full), `Activations of layer ${index + 1}`, caption);
-  result.firstChild.style.maxWidth = `${width * 2}rem`; // or a layer of three neurons would fill the screen
-  return result;
-}
-
-const outputName = (index) => ["no digit", "several"][index - 10] ?? index;
-
-function outputEntry(output, index) {
-  const value = html("dd", {}, output.toFixed(3));
-  value.style.setProperty("--output", output);
-  return [html("dt", {}, outputName(index)), value];
-}
-
-/** The answer also weighs the line network's view, so it can differ from the largest output. */
-function outputsSentence(character, outputs) {
-  const top = indexOfLargest(outputs);
-  const vote = `This network votes for ${top < 10 ? top : `“${outputName(top)}”`}`;
-  const named = namedDigit(character);
-  if (named === top) return character.reason === "uncertain" ? `${vote}, but the answer is not sure enough.` : `${vote}.`;
-  if (named === null && top >= 10) return `${vote}.`;
-  return `${vote}, but the answer also weighs the whole line.`;
-}
-
-export function showInside(character) {
-  const inside = character && !isSign(character) ? character.inside : null;
-  $("#nothing-inside").hidden = Boolean(character);
-  $("#digit-network").hidden = !inside;
-  if (!inside) return;
-  const { glyph, features, layers, evidence } = inside;
-  const [hidden, outputs] = [layers.slice(0, -1), layers.at(-1)];
-
-  $("#glyph").replaceChildren(figure(heatmap(glyph, 1), "The normalised glyph"));
-  $("#about-features").textContent = FEATURES[features.kind].about;
-  $("#features").replaceChildren(...FEATURES[features.kind].figures(features.values));
-  $("#hidden-stage").hidden = !hidden.length;
-  $("#layers").replaceChildren(...hidden.map(layerFigure));
-  $("#about-outputs").textContent = outputsSentence(character, outputs);
-  $("#outputs").replaceChildren(...outputs.flatMap(outputEntry));
-
-  // The server's evidence is about this network's best digit, which need not be the one that the answer names.
-  const best = indexOfLargest(outputs.slice(0, 10));
-  $("#evidence-stage").hidden = !evidence || best !== namedDigit(character) || !outputs[best];
-  if ($("#evidence-stage").hidden) return;
-  $("#best-guess").textContent = best;
-  $("#evidence").replaceChildren(figure(overShadow(heatmap(evidence, 1), glyph), "Evidence, over the glyph"));
+export function showInside({ characters, lines }, selected) {
+  characterCount = characters.length;
+  $("#nothing-inside").hidden = Boolean(selected);
+  const isBehind = Boolean(selected) && !selected.inside;
+  $("#inside").classList.toggle("behind", isBehind);
+  if (isBehind) return;
+  showDigitNetwork(selected);
+  showLineNetwork(lines, selected);
 }

@@ -11,8 +11,7 @@ import { offerCorrection } from "./correcting.js";
 import { curlCommand } from "./curl.js";
 import { onExample } from "./examples.js";
 import { History } from "./history.js";
-import { showInside } from "./inside.js";
-import { showLine } from "./line.js";
+import { showInside, wantsInside } from "./inside.js";
 import { recall, remember } from "./memory.js";
 import { showOnPad } from "./pad.js";
 import { followPen } from "./pen.js";
@@ -22,7 +21,7 @@ import "./shortcuts.js";
 
 const BLANK = { strokes: [] };
 const history = new History(BLANK);
-const reader = new Reader({ wantsInside: () => $("#inside").open, onReading, onLate, onProblem });
+const reader = new Reader({ wantsInside, onReading, onLate, onProblem });
 let reading = arranged(BLANK);
 let selected = 0;
 
@@ -76,8 +75,7 @@ function select(index, note) {
   const character = reading.characters[selected];
   showAnswer(reading, selected, note);
   showBoxes(reading, selected);
-  showInside(character);
-  showLine(reading.lines, character);
+  showInside(reading, character);
   offerCorrection(reading, character?.number);
 }
 

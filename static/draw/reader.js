@@ -41,7 +41,8 @@ export class Reader {
     this.#lateTimer ??= setTimeout(this.page.onLate, LATE);
     this.#upload.abort();
     this.#upload = new AbortController();
-    const question = (input.file ? readFile : readDrawing)(input, this.page.wantsInside(), this.#upload.signal);
+    const read = input.file ? readFile : readDrawing;
+    const question = read(input, this.page.wantsInside(penIsDown), this.#upload.signal);
     [this.#newest, this.#waiting] = [question, null];
 
     const [{ value, reason }] = await Promise.allSettled([question]);

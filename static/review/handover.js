@@ -42,7 +42,8 @@ const isTeachable = (cell) => isChecked(cell) && labelText(cell.edit) && !cell.e
 async function samplesOf(page, number, file) {
   if (!cellsOf(page).some(isTeachable)) return [];
   const picture = await pictureOf(file, number);
-  const sample = (cell, block) => ({ label: labelFor(labelText(cell.edit), cell.text), ...imageOf(picture, cell, block) });
+  const labelOf = (cell) => labelFor(labelText(cell.edit), cell.text);
+  const sample = (cell, block) => ({ label: labelOf(cell), ...imageOf(picture, cell, block) });
   return page.blocks.flatMap((block) => block.rows.flat().filter(isTeachable).map((cell) => sample(cell, block)));
 }
 

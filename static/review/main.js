@@ -26,7 +26,8 @@ export function openSheet(nextSheet, nextFile) {
   [sheet, file] = [nextSheet, nextFile];
   $("#sheet-name").textContent = sheet.name;
   $("#paging").hidden = sheet.pages.length === 1;
-  $("#page-number").replaceChildren(...sheet.pages.map((_, index) => new Option(`${index + 1} of ${sheet.pages.length}`)));
+  const options = sheet.pages.map((_, index) => new Option(`${index + 1} of ${sheet.pages.length}`));
+  $("#page-number").replaceChildren(...options);
   scrollTo(0, 0);
   showPage(sheet.pageIndex);
   const first = cellsOf(page()).find(isDoubtful);
@@ -102,7 +103,7 @@ async function changeView(change) {
   showCells();
   save();
   const aside = page().editsAside.length;
-  notify(aside ? `This view has no place for ${counted(aside, "checked cell")}. Go back to the earlier view for those.` : "");
+  notify(aside ? `Kept aside until you return to the earlier view: ${counted(aside, "checked cell")}.` : "");
 }
 
 function select(place) {

@@ -1,4 +1,4 @@
-// The sheets and their files in IndexedDB, in the form that docs/pages.md states.
+// The sheets and their files, in IndexedDB.
 // A sheet that has edits stays until it is removed; any other, until the next picture.
 
 import { editCount } from "./sheet.js";

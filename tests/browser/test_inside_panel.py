@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.gestures import draw, seven
+
 
 def test_the_inside_is_asked_for_only_while_open_and_shows_the_real_values(page):
     with page.expect_request("**/read"):
@@ -50,6 +52,18 @@ def test_the_panel_does_not_contradict_an_answer_that_the_line_decided(page):
     page.get_by_role("button", name="Example: a 3").click()
     expect(page.locator("#about-outputs")).to_contain_text("votes for 3, but the answer also weighs")
     expect(page.locator("#evidence-stage")).to_be_hidden()
+
+
+def test_the_inside_of_a_long_number_waits_for_the_pen_to_lift(page):
+    page.get_by_text("Inside the network").click()
+    for left in range(20, 460, 90):
+        draw(page, [(left + (x - 260) / 2, 100 + y / 2) for x, y in seven()])
+    expect(page.locator("#announcement")).to_have_text("Read as 7 7 7 7 7.")
+    with page.expect_response("**/read"):
+        draw(page, [(520, 155), (510, 270)], lift=False)
+    with page.expect_response("**/read?inside=true"):
+        page.mouse.up()
+    expect(page.locator("#digit-network")).to_have_css("opacity", "1")
 
 
 def test_the_line_network_shows_its_strip_over_each_symbols_chances(page):

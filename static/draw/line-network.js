@@ -1,4 +1,4 @@
-// "Inside the network": the line that holds the selected character, as the line network saw it.
+// The line that holds the selected character, as the line network saw it.
 
 import { $, html } from "../dom.js";
 import { centreOf, itemAt } from "../pictures/geometry.js";
@@ -7,7 +7,7 @@ import { heatmap } from "./heatmap.js";
 const NAMES = { "": "none", " ": "space" };
 const NOTABLE = 0.1; // a symbol's name stands out if its chance reaches this anywhere
 
-export function showLine(lines, character) {
+export function showLineNetwork(lines, character) {
   const line = character && (lines.length === 1 ? lines[0] : itemAt(lines, centreOf(character.box)));
   $("#line-network").hidden = !line;
   if (!line) return;
