@@ -36,10 +36,17 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-def check_install(requirement, folder):
+def clone_in(folder):
+    """With a branch, because pip cannot fetch from a checkout that is on none."""
+    run("git", "clone", "--quiet", ROOT, folder / "clone")
+    run("git", "switch", "--quiet", "--force-create", "release", cwd=folder / "clone")
+    return folder / "clone"
+
+
+def check_install(folder, *requirement):
     programs = folder / "environment/bin"
     run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
-    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-deps", requirement)
+    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-deps", *requirement)
     # Borrow this environment's dependencies; its own .pth link to the checkout is not followed.
     (next(programs.parent.glob("lib/*/site-packages")) / "borrowed.pth").write_text(
         sysconfig.get_path("purelib")
@@ -47,7 +54,7 @@ def check_install(requirement, folder):
     for name in ("app", "model"):  # a user's own modules of these names do not get in the way
         (folder / f"{name}.py").write_text("raise SystemExit(1)")
     script = f"import inkdigit; print(inkdigit.read(strokes={SEVEN}).text, inkdigit.__file__)"
-    assert run(programs / "python", "-c", script, cwd=folder).startswith(f"7 {programs.parent}")
+    assert run(programs / "python", "-c", script, cwd=folder).startswith(f"7 {folder}")
     with (
         serving(command=[programs / "inkdigit", "serve"], cwd=folder, variables=NO_SEARCH_PATH) as server,
         httpx2.Client(base_url=server.url) as client,
@@ -78,15 +85,17 @@ def test_the_wheel_holds_the_four_folders_under_one_name_and_nothing_else(wheel)
 
 @needs_git
 def test_the_wheel_works_outside_the_checkout(wheel, tmp_path):
-    check_install(wheel, tmp_path)
+    check_install(tmp_path, wheel)
 
 
 @needs_git
 def test_an_install_from_a_git_url_works_outside_the_checkout(tmp_path):
-    # A clone with a branch, because pip cannot fetch from a checkout that is on none.
-    run("git", "clone", "--quiet", ROOT, tmp_path / "clone")
-    run("git", "switch", "--quiet", "--force-create", "release", cwd=tmp_path / "clone")
-    check_install(f"git+{(tmp_path / 'clone').as_uri()}", tmp_path)
+    check_install(tmp_path, f"git+{clone_in(tmp_path).as_uri()}")
+
+
+@needs_git
+def test_an_editable_install_works_outside_the_checkout(tmp_path):
+    check_install(tmp_path, "--editable", clone_in(tmp_path))
 
 
 def test_the_released_commands_still_work_in_a_checkout():
