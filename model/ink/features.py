@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Raster
+from inkdigit.common.arrays import Floats, Integers, Raster
 from inkdigit.common.errors import InputError
 from inkdigit.ink.glyph import SIDE, coarse_glyph, glyph
 from inkdigit.ink.ink import Drawing, Ink, bounds
@@ -17,10 +17,28 @@ COARSE_PEN = 10  # pixels: the lines of scikit-learn's digits are about a sixth 
 LENGTH = 4.0  # of a direction vector; a row of 8×8 pixels has about the same, so the same rates suit both
 TRAJECTORY_POINTS = 10  # few, because the context is not trained to remember far back
 AT_ONCE = 16  # glyphs whose planes fit the processor's cache
+PADDED = SIDE + 2  # pixels along a glyph with a rim of paper
 
 _offsets = np.arange(SIDE) - (np.arange(CELLS)[:, None] + 0.5) * SIDE / CELLS + 0.5
 POOL = np.exp(-0.5 * (_offsets / POOLING_SPREAD) ** 2).astype(np.float32)  # (cells, pixels)
 _POOL_ACROSS = np.ascontiguousarray(POOL.T)
+
+
+def gradients(glyphs: Sequence[Raster]) -> tuple[Integers, Integers]:
+    """Sobel's gradients across and down, flat, with each glyph's at the top left of a PADDED square.
+
+    With all glyphs in one flat array, a neighbour is a fixed step away, and a few slices do all the work.
+    """
+    squares = np.zeros((len(glyphs) + 1, PADDED, PADDED), np.int16)
+    squares[:-1, 1:-1, 1:-1] = glyphs
+    flat, count = squares.ravel(), len(glyphs) * PADDED**2
+
+    def sobel(along: int, across: int) -> Integers:
+        pairs = flat[:-across] + flat[across:]
+        smooth = pairs[:-across] + pairs[across:]  # weights 1, 2, 1
+        return smooth[2 * along : 2 * along + count] - smooth[:count]
+
+    return sobel(1, PADDED), sobel(PADDED, 1)
 
 
 def direction_planes(glyphs: Sequence[Raster]) -> Floats:
@@ -28,25 +46,19 @@ def direction_planes(glyphs: Sequence[Raster]) -> Floats:
 
     The planes are east, south, west, north, then south-east, south-west, north-west, north-east.
     """
-    signed = np.empty((5, len(glyphs), SIDE, SIDE), np.float32)  # +x, +y, −x, −y, and +x again
-    for index, each in enumerate(glyphs):
-        cv2.Sobel(each, cv2.CV_32F, 1, 0, signed[0, index], borderType=cv2.BORDER_CONSTANT)
-        cv2.Sobel(each, cv2.CV_32F, 0, 1, signed[1, index], borderType=cv2.BORDER_CONSTANT)
-    np.negative(signed[:2], out=signed[2:4])
-    signed[4] = signed[0]
-    planes = np.empty((8, len(glyphs), SIDE, SIDE), np.float32)
-    np.subtract(signed[:4], np.abs(signed[1:]), out=planes[:4])
-    np.minimum(signed[:4], signed[1:], out=planes[4:])
+    east, south = gradients(glyphs)
+    signed = np.array([east, south, -east, -south, east])
+    parts = np.empty((8, len(east)), np.int16)
+    np.subtract(signed[:4], np.abs(signed[1:]), out=parts[:4])
+    np.minimum(signed[:4], signed[1:], out=parts[4:])
+    planes = cv2.threshold(parts, 0, 0, cv2.THRESH_TOZERO, parts)[1].astype(np.float32)
     planes[4:] *= 2**0.5
-    flat = planes.reshape(-1, SIDE * SIDE)
-    cv2.threshold(flat, 0, 0, cv2.THRESH_TOZERO, flat)
-    return planes
+    return planes.reshape(8, -1, PADDED, PADDED)[..., :SIDE, :SIDE]
 
 
 def pooled(planes: Floats) -> Floats:
     """(glyphs, 8 directions, 8, 8): how much edge of each direction lies near each cell."""
-    across = (planes.reshape(-1, SIDE) @ _POOL_ACROSS).reshape(8, -1, SIDE, CELLS)
-    cells: Floats = POOL @ across
+    cells: Floats = POOL @ planes @ _POOL_ACROSS
     return cells.swapaxes(0, 1)
 
 

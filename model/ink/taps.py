@@ -1,5 +1,7 @@
 """Tells a tap on the screen from writing."""
 
+import math
+
 import numpy as np
 
 from inkdigit.common.arrays import Floats
@@ -20,6 +22,8 @@ def is_tap(points: Floats) -> bool:
     Strokes come in any unit, so size alone does not tell a tap from a tiny 1. A tap is small beside its
     distance from the origin too, and it lies on whole pixels or is a brief, straight slide.
     """
+    if math.dist(points[0].tolist(), points[len(points) // 2].tolist()) > 2 * SLIP:
+        return False  # as nearly all writing is found to be, at little cost
     low, high = bounds(points)
     span = (high - low).max()
     if not 0 < span <= SLIP:
