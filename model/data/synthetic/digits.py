@@ -14,11 +14,11 @@ from inkdigit.data.synthetic.hand import write
 from inkdigit.data.synthetic.scribbles import blot, scribble
 from inkdigit.data.synthetic.skeletons import styles
 from inkdigit.imaging.paper import find_ink
-from inkdigit.ink.ink import Bitmap, Drawing, Ink, bounds
+from inkdigit.ink.ink import PEN, Bitmap, Drawing, Ink, bounds
 from inkdigit.ink.rasters import outlines
 
 T = TypeVar("T")
-NO_DIGIT_SHARE, SEVERAL_SHARE = 0.17, 0.06  # of all samples
+NO_DIGIT_SHARE, SEVERAL_SHARE = 0.24, 0.05  # of all samples
 FORM_SHARE, SPECKLED_SHARE = 0.07, 0.02  # of the digits
 
 
@@ -61,7 +61,7 @@ def drawn(rng: Generator, with_non_digits: bool) -> Sample:
     """Without non-digits, there are only pen strokes. With them come print and forms' cells too."""
     chance = rng.random() if with_non_digits else 1
     if chance < NO_DIGIT_SHARE:
-        return Sample(pick([sign] * 20 + [scribble] * 7 + [blot, printed_letter], rng)(rng), NO_DIGIT)
+        return Sample(pick([sign] * 20 + [scribble] * 20 + [blot, printed_letter], rng)(rng), NO_DIGIT)
     if chance < NO_DIGIT_SHARE + SEVERAL_SHARE:
         return Sample(several(rng), SEVERAL)
     label = int(rng.integers(10))
@@ -99,8 +99,8 @@ def inked(drawing: Ink, rng: Generator) -> Bitmap:
     pen = pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 11, 12, 14], rng)
     raster = drawing.raster(pen)
     # People with a broad pen mostly keep their loops open: a filled 9 would teach that a fat 7 is a 9.
-    if pen > 4 and rng.random() < 0.95 and edge_count(raster) < edge_count(thin := drawing.raster(3)):
-        raster = thin
+    if pen > PEN and rng.random() < 0.85 and edge_count(raster) < edge_count(usual := drawing.raster()):
+        raster = usual
     if rng.random() < 0.3:
         pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])
         swollen = cv2.GaussianBlur(raster, (0, 0), 1.3) * pressure

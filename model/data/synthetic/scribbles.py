@@ -9,7 +9,7 @@ from inkdigit.ink.ink import Drawing, rotation
 
 
 def scribble(rng: Generator) -> Drawing:
-    kinds = [tangle, tangle, meander, meander, meander, jitter, hatching]
+    kinds = [tangle] * 3 + [meander] * 3 + [coil] * 2 + [swing] * 2 + [jitter, hatching]
     path = kinds[rng.integers(len(kinds))](rng) * (rng.uniform(0.7, 1.4), 1) @ rotation(rng.uniform(0, 7))
     lifts = [0, len(path) // 2] if rng.random() < 0.15 else [0]
     return Drawing(path, lifts)
@@ -21,20 +21,33 @@ def through(knots: Floats, rng: Generator) -> Floats:
 
 def tangle(rng: Generator) -> Floats:
     """To and fro between random places."""
-    return through(rng.random((rng.integers(7, 22), 2)), rng)
+    return through(rng.random((rng.integers(6, 20), 2)), rng)
 
 
 def meander(rng: Generator) -> Floats:
     """A pen that keeps its speed, and turns ever more or less sharply."""
-    turns = np.interp(np.linspace(0, 1, 120), *random_profile(rng))
-    headings = (turns * rng.uniform(10, 40) / np.abs(turns).sum()).cumsum()
+    bends = rng.normal(rng.normal(0, 0.6), 1, rng.integers(5, 25))
+    turns = np.interp(np.linspace(0, len(bends) - 1, 120), np.arange(len(bends)), bends)
+    return steered(turns * rng.uniform(10, 40) / np.abs(turns).sum())
+
+
+def coil(rng: Generator) -> Floats:
+    """An unsteady pen that now and then winds itself up."""
+    count = rng.integers(60, 200)
+    return steered(rng.normal(0, 0.06, count).cumsum() + rng.normal(0, rng.uniform(0, 0.35), count))
+
+
+def steered(turns: Floats) -> Floats:
+    headings = turns.cumsum()
     path: Floats = np.column_stack([np.cos(headings), np.sin(headings)]).cumsum(axis=0)
     return path
 
 
-def random_profile(rng: Generator) -> tuple[Floats, Floats]:
-    count = rng.integers(5, 25)
-    return np.linspace(0, 1, count), rng.normal(rng.normal(0, 0.6), 1, count)
+def swing(rng: Generator) -> Floats:
+    """The wrist and the fingers, each swinging at rates of their own."""
+    phases = np.linspace(0, 1, 120)[:, None, None] * rng.uniform(4, 32, (2, 3)) + rng.uniform(0, 7, (2, 3))
+    path: Floats = (np.sin(phases) * rng.uniform(0.2, 1, (2, 3))).sum(axis=2)
+    return path
 
 
 def jitter(rng: Generator) -> Floats:
