@@ -9,7 +9,6 @@ from PIL import Image, ImageOps
 from inkdigit.common.errors import InputError
 from inkdigit.imaging.flat import is_cropped
 from inkdigit.ink.rasters import quantile
-from inkdigit.reading.numbers.reading import read, text_of
 from tests.photos import HARDSHIPS, coverage, encoded, neat, number, painted, photo, picture_ink
 
 pillow_heif.register_heif_opener()  # to write the format
@@ -100,7 +99,7 @@ def test_photos(recogniser, hardships):
         for drawing in (neat("5"), number("3918"), None)
     )
     assert recogniser.answers([one])[0].digit == 5
-    assert text_of(read(recogniser, several)) == "3918"
+    assert recogniser.answers([several])[0].reason == "not_a_digit"
     assert recogniser.answers([bare])[0].digit is None
 
 
