@@ -1,36 +1,42 @@
 """The training script: `python -m model.train` and `inkdigit train`."""
 
 import argparse
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from inkdigit.common.cores import core_count, use_one_thread
 from inkdigit.common.errors import require
-from inkdigit.common.files import check_writable
-from inkdigit.common.terminal import Bars, plain_errors, printable, tell_passed_over
+from inkdigit.common.terminal import Bars, plain_errors, printable, tell, tell_passed_over
+from inkdigit.data.formats.labels import is_class
 from inkdigit.data.formats.records import DataSet
 from inkdigit.network.methods import METHODS
 from inkdigit.network.settings import flag, settings_of
 from inkdigit.reading import weights
 from inkdigit.reading.weights import Model
-from inkdigit.training.fine_tuning import TUNING_RECIPE, fine_tuned
+from inkdigit.training.fine_tuning import fine_tuned
 from inkdigit.training.from_scratch import from_scratch
 from inkdigit.training.options import add_settings, given_settings
 from inkdigit.training.recipe import Recipe, method_recipe
 from inkdigit.training.recipes import RECURRENT_RECIPE, SHIPPED_RECIPE
-from inkdigit.training.sources import users_data
+from inkdigit.training.rehearsal import TUNING_RECIPE
+from inkdigit.training.saving import check_weights_out
+from inkdigit.training.shipped import progress_files, rebuilt
+from inkdigit.training.sources import has_digits, users_data
 
 HELD_OUT = {
     "digits": "the held-out fifth of scikit-learn's digits",
     "synthetic": "fresh synthesised drawings",
+    "lines": "fresh synthesised lines, many of them hard",
 }
+RESUMING = "The same command goes on from where it stopped."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "With only --out, this rebuilds the shipped weights. Any option changes one part of the recipe."
+        "With only --out and --seed, this rebuilds both shipped networks, which takes about 50 minutes and "
+        "resumes if it is interrupted. Any other option changes one part of the digit network's recipe, and "
+        "trains that network alone. --from trains a model further, on digits or on lines."
     )
     add_common_arguments(parser)
     parser.add_argument(
@@ -42,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="with --from, keep a model that became much worse"
     )
+    parser.add_argument("--digits-only", action="store_true", help="rebuild only the shipped digit network")
     add_settings(parser)
 
 
@@ -62,37 +69,66 @@ def natural(text: str) -> int:
 def run(arguments: argparse.Namespace) -> None:
     use_one_thread()  # the same sums on any number of cores, and no slowdown on a busy machine
     require(arguments.start or not arguments.force, "--force has no effect without --from.")
-    check_files(arguments.out, users_data(arguments.data or []))
+    require(not (arguments.start and arguments.digits_only), "--digits-only does not go with --from.")
+    sets = users_data(arguments.data or [])
+    check_files(arguments.out, sets)
     given = given_settings(arguments) | ({"data": arguments.data} if arguments.data else {})
+    if arguments.start:
+        train_further(arguments, given, sets)
+    elif given or arguments.method or arguments.digits_only:
+        train_digit_network(arguments, given, sets)
+    else:
+        rebuild_shipped(arguments.out, arguments.seed)
+
+
+def train_further(arguments: argparse.Namespace, given: dict[str, Any], sets: list[DataSet]) -> None:
+    old = weights.load(arguments.start)
+    recipe = tuning_recipe(old, arguments.method, given)
+    if (arguments.method or len(given) > 1) and len(sets) == len(recipe.data):
+        require(
+            any(map(has_digits, sets)),
+            "Those options set how digits are learned, and the data has only lines.",
+        )
     with Bars() as progress:
-        if arguments.start:
-            old = weights.load(arguments.start)
-            recipe = tuning_recipe(old, arguments.method, given)
-            model = fine_tuned(old, recipe, arguments.seed, progress, core_count(), arguments.force)
-        else:
-            model = from_scratch(recipe_for(arguments.method, given), arguments.seed, progress, core_count())
+
+        def passed_over(where: str) -> None:
+            progress.make_room()
+            tell(f"Passed over {where}: not one line of writing.")
+
+        model = fine_tuned(old, recipe, arguments.seed, progress, core_count(), arguments.force, passed_over)
     finish(model, arguments.out)
+
+
+def train_digit_network(arguments: argparse.Namespace, given: dict[str, Any], sets: list[DataSet]) -> None:
+    for data in sets:
+        require(has_digits(data), f"The labels of {data.path} are texts; add --from shipped to learn lines.")
+        if data.has_texts:
+            count = sum(not is_class(record.label) for record in data.records())
+            tell(f"Passed over {count:,} samples of {data.path}: only --from learns lines.")
+    with Bars() as progress:
+        model = from_scratch(recipe_for(arguments.method, given), arguments.seed, progress, core_count())
+    finish(model, arguments.out)
+
+
+def rebuild_shipped(out: Path, seed: int) -> None:
+    tell(f"Rebuilding both shipped networks takes about 50 minutes. You may interrupt it. {RESUMING}")
+    try:
+        with Bars() as progress:
+            model = rebuilt(out, seed, progress, core_count())
+    except KeyboardInterrupt as interruption:
+        if any(file.exists() for file in progress_files(out)):
+            interruption.add_note(RESUMING)
+        raise
+    finish(model, out)
+    for file in progress_files(out):
+        file.unlink(missing_ok=True)
 
 
 def check_files(out: Path, sets: list[DataSet], *other_inputs: Path) -> None:
     """Refuses an output that would cost a file, and says which files of the data will not be read."""
-    require(out != Path("shipped"), "shipped is the name of the built-in model; try --out mine.npz.")
-    check_writable(out, [*other_inputs, *(file for data in sets for file in data.files)])
-    require(
-        not out.exists() or not out.stat().st_size or is_weights_file(out),
-        f"{out} is not a weights file, so it will not be replaced; name another file.",
-    )
+    check_weights_out(out, [*other_inputs, *(file for data in sets for file in data.files)])
     for data in sets:
         tell_passed_over(data.passed_over)
-
-
-def is_weights_file(path: Path) -> bool:
-    """Of any format, even one that this release cannot load."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return {"format.npy", "header.npy", "weights.npy"} <= set(archive.namelist())
-    except zipfile.BadZipFile:
-        return False
 
 
 def recipe_for(method: str | None, given: dict[str, Any]) -> Recipe:
@@ -119,9 +155,11 @@ def tuning_recipe(old: Model, method: str | None, given: dict[str, Any]) -> Reci
 
 def finish(model: Model, out: Path) -> None:
     weights.save(model, out)
-    for source, count in model.training.get("samples", {}).items():
-        print(f"Learned from {count:,} samples of {printable(source)}.")
-    print(f"Wrote {printable(str(out))}: model {model.identity()}, {model.network.weights.size:,} weights.")
+    for kind in "samples", "lines":
+        for source, count in model.training.get(kind, {}).items():
+            print(f"Learned from {count:,} {kind} of {printable(source)}.")
+    size = sum(network.weights.size for network in (model.network, model.line_network) if network)
+    print(f"Wrote {printable(str(out))}: model {model.identity()}, {size:,} weights.")
     for source, accuracy in model.training["held_out_accuracy"].items():
         print(f"Accuracy on {HELD_OUT[source]}: {accuracy:.1%}")
 

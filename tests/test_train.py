@@ -63,7 +63,7 @@ def test_out_costs_no_file(tmp_path, monkeypatch, data, out, message):
 
 
 def test_a_model_may_be_trained_further_in_place(tmp_path, monkeypatch):
-    monkeypatch.setattr("inkdigit.training.fine_tuning.REHEARSED", 1000)
+    monkeypatch.setattr("inkdigit.training.rehearsal.REHEARSED", 1000)
     model = tmp_path / "model.npz"
     command("train", "--out", model, *QUICK)
     before = weights.load(model).identity()

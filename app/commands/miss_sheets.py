@@ -35,7 +35,7 @@ def sheet(digits: list[tuple[Sample, int]], lines: list[tuple[Record, str]]) -> 
     grids = [grid(tiles) for tiles in (line_tiles, digit_tiles) if tiles]
     grids = grids or [grid([tile(Image.new("L", (1, 1), "white"), "No misses", DIGIT_TILE, font)])]
     png = io.BytesIO()
-    Image.fromarray(np.vstack(grids)).save(png, "PNG")
+    Image.fromarray(np.vstack([np.asarray(each) for each in grids])).save(png, "PNG")
     return png.getvalue()
 
 

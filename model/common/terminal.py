@@ -102,6 +102,6 @@ def plain_errors() -> Iterator[None]:
         fail("There is not enough memory for this.")
     except BrokenExecutor:
         fail("A worker process was killed, perhaps because memory ran out.")
-    except KeyboardInterrupt:
-        print("\ninkdigit: interrupted.", file=sys.stderr)
+    except KeyboardInterrupt as interruption:
+        print("\ninkdigit: interrupted.", *getattr(interruption, "__notes__", []), file=sys.stderr)
         sys.exit(130)

@@ -6,8 +6,8 @@ from inkdigit.data.samples import Sample
 from inkdigit.ink.ink import Ink
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import Model
-from inkdigit.training.fine_tuning import TUNING_RECIPE, Tuning
 from inkdigit.training.held_out import scored
+from inkdigit.training.rehearsal import TUNING_RECIPE, Tuning
 
 ROUNDS = 4
 

@@ -79,7 +79,7 @@ def one_hot(labels: Integers, classes: tuple[str, ...], smoothing: float = 0) ->
     """(labels, classes). A label is an index into CLASSES, and a model has its own order of them."""
     matches = np.array([[name == output for output in classes] for name in CLASSES], np.float32)
     require(
-        matches.any(axis=1)[labels].all(),
+        matches[np.unique(labels)].any(axis=1).all(),
         "The data has samples of no digit, and this model has no output for them.",
     )
     targets: Floats = (matches * (1 - smoothing) + smoothing / len(classes))[labels]

@@ -1,65 +1,24 @@
-"""Teaching a trained digit network new samples, without its forgetting the old ones."""
+"""Training a model further on a user's samples: the digit network on digits, the line network on lines."""
 
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 
-import numpy as np
-
+from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent
-from inkdigit.data.digits import digit_samples
-from inkdigit.data.samples import Sample
-from inkdigit.network.hyperparameters import Hyperparameters
-from inkdigit.network.recurrent import build
-from inkdigit.network.rules import Adam
+from inkdigit.data.samples import LineSample
 from inkdigit.reading.weights import Model
-from inkdigit.training.examples import examples, one_hot
-from inkdigit.training.fitting import fit
 from inkdigit.training.held_out import scored
+from inkdigit.training.held_out_lines import line_accuracy
+from inkdigit.training.line_tuning import tuned_line_network
+from inkdigit.training.own_lines import lines_in
 from inkdigit.training.recipe import Recipe
-from inkdigit.training.regression import check_digits_kept
-from inkdigit.training.sources import real_samples
+from inkdigit.training.regression import check_digits_kept, check_lines_kept, check_texts_fit
+from inkdigit.training.rehearsal import Tuning
+from inkdigit.training.sources import real_samples, users_data
 
-# Gentle enough to move a trained net only a little.
-TUNING_RECIPE = Recipe(
-    hyperparameters=Hyperparameters(Adam(), rate=0.0004, batch=128, epochs=4, schedule="cosine"),
-    data=(),
-    distorted=6000,
-)
-REHEARSED = 12_000
-# A sample is distorted, and in a small source repeated, at most this often. That is enough to learn a
-# single correction, and too little for a single wrong label to outweigh the rehearsal.
-COPIES_OF_EACH = 20
-SMALL_SOURCE = 400  # samples
-
-
-class Tuning:
-    """Trains a copy of a model on new samples, rehearsing its old answers so that it does not forget."""
-
-    def __init__(self, old: Model, seed: int, progress: Progress, processes: int) -> None:
-        self.model = replace(old, network=build(old.network.architecture, old.network.weights.copy()))
-        self.rng, self.progress, self.processes = np.random.default_rng(seed), progress, processes
-        digits = [] if old.features == "trajectory" else [digit_samples(held_out=False)]
-        self.rehearsed, _ = examples(old.features, digits, REHEARSED, 0, seed + 1, progress, processes)
-        self.old_answers = old.network.predict(self.rehearsed).clip(0, 1)
-
-    def learn(self, recipe: Recipe, sources: list[list[Sample]], seed: int) -> None:
-        inputs, targets = [self.rehearsed], [self.old_answers]
-        parts = [([repeated(each)], 0, copies_of(each, recipe.distorted // len(sources))) for each in sources]
-        if "synthetic" in recipe.data:
-            parts.append(([], recipe.synthetic, 0))
-        for part in parts:
-            features, labels = examples(self.model.features, *part, seed, self.progress, self.processes)
-            inputs.append(features)
-            targets.append(one_hot(labels, self.model.classes, recipe.label_smoothing))
-        network, hyperparameters = self.model.network, recipe.hyperparameters
-        fit(network, hyperparameters, np.vstack(inputs), np.vstack(targets), self.rng, self.progress)
-
-
-def repeated(samples: list[Sample]) -> list[Sample]:
-    return samples * max(1, min(SMALL_SOURCE // len(samples), COPIES_OF_EACH))
-
-
-def copies_of(samples: list[Sample], share: int) -> int:
-    return min(share, COPIES_OF_EACH * len(samples))
+FEW_DIGITS = 2000  # up to here digits are corrections, which should count inside numbers too
 
 
 def fine_tuned(
@@ -69,15 +28,50 @@ def fine_tuned(
     progress: Progress = silent,
     processes: int = 1,
     force: bool = False,
+    passed_over: Callable[[str], None] = lambda where: None,
 ) -> Model:
-    """Refuses a result that is much worse than `old`, unless `force` is given."""
-    real = real_samples(recipe.data, progress, processes)
-    tuning = Tuning(old, seed, progress, processes)
-    tuning.learn(recipe, list(real.values()), seed)
-    counts = {source: len(samples) for source, samples in real.items()}
-    model = scored(
-        tuning.model, recipe=recipe.settings(), seed=seed, started_from=old.identity(), samples=counts
-    )
+    """Refuses a result that is much worse than `old`, unless `force` is given.
+
+    `passed_over` hears of each sample with a text label in which no single line was found.
+    """
+    sets = users_data(recipe.data)
     if not force:
+        check_texts_fit(old, sets)
+    model = with_tuned_digits(old, recipe, seed, progress, processes, force)
+    if not (old.line_network and sum(model.training["samples"].values()) <= FEW_DIGITS):
+        sets = [data for data in sets if data.has_texts]
+    counts: Counter[str] = Counter()
+
+    def lines() -> Iterator[LineSample]:
+        for data in sets:
+            for where, sample in lines_in(data, old, progress, processes):
+                if sample:
+                    counts[str(data.path)] += 1
+                    yield sample
+                elif data.has_texts:
+                    passed_over(where)
+
+    samples = lines()
+    if first := next(samples, None):
+        model = tuned_line_network(model, chain([first], samples), seed, progress)
+        scores = model.training["held_out_accuracy"] | {"lines": line_accuracy(model)}
+        model = replace(model, training=model.training | {"lines": dict(counts), "held_out_accuracy": scores})
+        if not force:
+            check_lines_kept(old, model, sets)
+    require(model.identity() != old.identity(), "There are no samples to train on.")
+    return model
+
+
+def with_tuned_digits(
+    old: Model, recipe: Recipe, seed: int, progress: Progress, processes: int, force: bool
+) -> Model:
+    real, model = real_samples(recipe.data, progress, processes), old
+    if real or "synthetic" in recipe.data:
+        tuning = Tuning(old, seed, progress, processes)
+        tuning.learn(recipe, list(real.values()), seed)
+        model = tuning.model
+    counts = {source: len(samples) for source, samples in real.items()}
+    model = scored(model, recipe=recipe.settings(), seed=seed, started_from=old.identity(), samples=counts)
+    if model.network is not old.network and not force:
         check_digits_kept(old, model, [sample for samples in real.values() for sample in samples])
     return model

@@ -2,17 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 from inkdigit.common.errors import InputError
+from inkdigit.data.formats.records import DataSet
+from inkdigit.data.formats.sources import each_record, line_records
 from inkdigit.data.samples import NO_DIGIT, Sample
+from inkdigit.ink.symbols import SYMBOLS, UNREAD
 from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.recogniser import Recogniser
 from inkdigit.reading.weights import CLASSES, DIGITS, Model
 from inkdigit.training.held_out import held_out_accuracy, varied_accuracies
+from inkdigit.training.held_out_lines import line_accuracy
+from inkdigit.training.text_evaluation import edit_distance, left_out_of, text_in, without
 
 # Much worse is both this share of all held-out samples lost, and this many times the old errors.
 LOST_SHARE, ERROR_GROWTH = 0.025, 1.4
 SURE = 0.9  # the confidence at which the old model is worth hearing against a label
-MANY_CLASSES = 5
+MANY_CLASSES, MANY_LINES = 5, 10
+CHECKED_LINES = 300  # of each source
 NAMED_SAMPLES = 20
 
 
@@ -29,11 +39,54 @@ def check_digits_kept(old: Model, new: Model, samples: Sequence[Sample]) -> None
     mislabelled = len(disputes) > len(samples) / 2 and len({digit for _, digit in disputes}) >= MANY_CLASSES
     if falls or mislabelled:
         raise became_worse(
-            fall_of("digits", *falls[-1]) if falls else "it was taught to misread clear digits",
+            fall_of("digits", *falls[-1]) if falls else "it would learn to misread clear digits",
             shift_in(disputes, len(samples)) or likely_cause(len(disputes), len(samples)),
             [f"{each.where}: labelled {CLASSES[each.label]}, read as {digit}" for each, digit in disputes],
             len(samples),
         )
+
+
+def check_texts_fit(old: Model, sets: list[DataSet]) -> None:
+    """Before any training. A correction differs from the reading in a character or two, and not in most."""
+    for data in sets:
+        readings = clear_readings(old, data)
+        far = [each for each in readings if each.edits > max(2, len(each.label) / 2)]
+        if len(far) >= MANY_LINES and len(far) > len(readings) / 2:
+            cause = likely_cause(len(far), len(readings))
+            raise became_worse(
+                "it would learn to misread clear lines", cause, list(map(str, far)), len(readings)
+            )
+
+
+def check_lines_kept(old: Model, new: Model, sets: list[DataSet]) -> None:
+    before, after = line_accuracy(old), new.training["held_out_accuracy"]["lines"]
+    if is_much_worse(before, after):
+        readings = [reading for data in sets for reading in clear_readings(old, data)]
+        disputes = [str(each) for each in sorted(readings, key=lambda each: -each.edits) if each.edits]
+        cause = likely_cause(len(disputes), len(readings))
+        raise became_worse(fall_of("lines", before, after), cause, disputes, len(readings))
+
+
+class ClearReading(NamedTuple):
+    where: str
+    label: str
+    text: str
+    edits: int
+
+    def __str__(self) -> str:
+        return f"{self.where}: labelled {self.label}, read as {self.text}"
+
+
+def clear_readings(model: Model, data: DataSet) -> list[ClearReading]:
+    """Of the first lines, those that the model reads without a ?."""
+    ignored = left_out_of(record.label or "" for record in line_records(data))
+    records = list(islice(line_records(data), CHECKED_LINES))
+    texts = each_record(partial(text_in, Recogniser(model), SYMBOLS), records, CHECKED_LINES, 1)
+    return [
+        ClearReading(where, label, text, edit_distance(without(ignored, label), without(ignored, text)))
+        for (where, label, _), text in zip(records, texts, strict=True)
+        if label and text and UNREAD not in text
+    ]
 
 
 def is_much_worse(before: float, after: float) -> bool:
@@ -78,11 +131,11 @@ def likely_cause(disputes: int, count: int) -> str:
 def became_worse(harm: str, cause: str, disputes: list[str], count: int) -> InputError:
     """The error's notes name the samples."""
     error = InputError(
-        f"The model became much worse, so it was not kept: {harm}. {cause} Use `force` to keep it anyway.",
+        f"The new model would be much worse, so it was not kept: {harm}. {cause} `force` overrides this.",
         "became_worse",
     )
     if disputes:
-        error.add_note(f"The old model contradicts {len(disputes):,} of the {count:,} labels:")
+        error.add_note(f"The old model contradicts {len(disputes):,} of the {count:,} labels checked:")
     for line in disputes[:NAMED_SAMPLES]:
         error.add_note(f"  {line}")
     if len(disputes) > NAMED_SAMPLES:

@@ -7,6 +7,7 @@ import numpy as np
 
 from inkdigit.common.progress import Progress, silent
 from inkdigit.data.digits import digit_samples
+from inkdigit.data.formats.labels import is_class
 from inkdigit.data.formats.records import DataSet
 from inkdigit.data.formats.sources import file_samples, open_data
 from inkdigit.data.samples import Sample
@@ -42,3 +43,7 @@ def real_samples(sources: Iterable[str], progress: Progress, processes: int) -> 
 
 def users_data(sources: Iterable[str], labelled: bool = True) -> list[DataSet]:
     return [open_data(Path(source), labelled) for source in sources if source not in BUILT_IN]
+
+
+def has_digits(data: DataSet) -> bool:
+    return not data.has_texts or any(is_class(record.label) for record in data.records())

@@ -38,7 +38,7 @@ def test_one_wrong_label_is_learned_and_costs_little(tmp_path):
 
 
 def test_labels_that_are_one_too_high_are_refused_unless_forced(tmp_path, monkeypatch):
-    monkeypatch.setattr("inkdigit.training.fine_tuning.REHEARSED", 2000)
+    monkeypatch.setattr("inkdigit.training.rehearsal.REHEARSED", 2000)
     rng, out = np.random.default_rng(0), tmp_path / "tuned.npz"
     shifted = [((digit + 1) % 10, synthetic.digit(digit, rng)) for digit in list(range(10)) * 20]
     data = write_drawings(tmp_path / "a.jsonl", shifted)
