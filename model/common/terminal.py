@@ -3,21 +3,15 @@
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from tqdm import tqdm
 
 from inkdigit.common.errors import InputError
-
-T = TypeVar("T")
-
-
-def progress(items: Iterable[T], what: str, total: int | None = None) -> "tqdm[T]":
-    return tqdm(items, what, total, unit="", delay=0.5, mininterval=redraw_seconds())
 
 
 class Bars:
@@ -59,6 +53,10 @@ def redraw_seconds() -> float:
 def printable(text: str) -> str:
     """With its control characters spelled out, so that a file's name cannot steer the terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def tell(message: str) -> None:
