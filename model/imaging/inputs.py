@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
@@ -74,13 +75,14 @@ def decode(text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = 
         raise InputError("The JSON is nested too deeply.", "invalid_json") from None
 
 
-def source_in(forms: JsonInput) -> Source:
+def source_in(forms: JsonInput, picture: Callable[[bytes], Picture] = Picture) -> Source:
+    """`picture` opens the file in an `image`."""
     given = [name for name in JsonInput.__struct_fields__ if getattr(forms, name) != ABSENT]
     require(given, "Send one of strokes, image or pixels.", "no_input")
     require(len(given) == 1, f"Send only one of {' and '.join(given)}.", "several_inputs")
     if given == ["strokes"]:
         return parse_strokes(bytes(forms.strokes)) or BLANK
-    return parse_image(forms.image) if given == ["image"] else parse_pixels(bytes(forms.pixels))
+    return picture(parse_image(forms.image)) if given == ["image"] else parse_pixels(bytes(forms.pixels))
 
 
 def ink_of(source: Source) -> Ink | None:
@@ -98,15 +100,14 @@ def parse_strokes(text: bytes) -> Drawing | None:
     return drawing_from([[(point.x, point.y) for point in stroke] for stroke in strokes])
 
 
-def parse_image(text: msgspec.Raw) -> Picture:
+def parse_image(text: msgspec.Raw) -> bytes:
     encoded = decode(text, str, "image must be a string of base64", "invalid_base64")
     if encoded[:5].lower() == "data:":
         encoded = encoded.partition(",")[2]
     try:
-        content = pybase64.b64decode("".join(encoded.split()), validate=True)
+        return pybase64.b64decode("".join(encoded.split()), validate=True)
     except (binascii.Error, ValueError):
         raise InputError("image is not valid base64.", "invalid_base64") from None
-    return Picture(content)
 
 
 def parse_pixels(text: bytes) -> Picture:

@@ -69,7 +69,7 @@ class JpegFrame(Frame):
 
 def tiff_pages(image: Any) -> dict[int, tuple[int, int]]:
     """The size of each page by its position in the file, which may also hold thumbnails and masks."""
-    sizes = {}
+    sizes: dict[int, tuple[int, int]] = {}
     for position in range(4 * MAX_PAGES):
         try:
             image.seek(position)

@@ -101,7 +101,6 @@ def eight_bit(image: Image.Image) -> Raster:
     # Band by band, because Pillow makes two copies on the way to an array.
     pixels = np.empty((image.height, image.width, len(mode))[: 2 if mode == "L" else 3], np.uint8)
     for top in range(0, image.height, rows):
-        pixels[top : top + rows] = image.crop((0, top, image.width, min(top + rows, image.height))).convert(
-            mode
-        )
+        band = image.crop((0, top, image.width, min(top + rows, image.height)))
+        pixels[top : top + rows] = np.asarray(band.convert(mode))
     return pixels
