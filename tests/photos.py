@@ -8,8 +8,10 @@ from PIL import Image
 
 from inkdigit.data.synthetic import digits as synthetic
 from inkdigit.data.synthetic.skeletons import styles
+from inkdigit.data.synthetic.typesetting import NAMES
 from inkdigit.imaging.picture import Picture
 from inkdigit.ink.ink import Drawing, bounds, rotation
+from inkdigit.ink.symbols import SIGNS
 
 
 def neat(character):
@@ -21,6 +23,24 @@ def neat(character):
 def number(text, gap=0.25, angle=0.0):
     row = synthetic.in_a_row([neat(each) for each in text], [gap] * (len(text) - 1))
     return Drawing(row.points @ rotation(-angle), row.starts)
+
+
+def written(text, gap=0.22):
+    """A neat line with signs, letters and spaces, each at its own height."""
+    line, left = [], 0.0
+    for character in text:
+        if character == " ":
+            left += 0.9
+            continue
+        file = "signs" if character in SIGNS else "letters" if character.islower() else "others"
+        skeleton = styles("digits.txt" if character.isdigit() else f"{file}.txt")[
+            NAMES.get(character, character)
+        ]
+        glyph = Drawing.of([stroke.spline @ stroke.knots for stroke in skeleton[0][0]])
+        low, high = bounds(glyph.points)
+        line += [stroke + np.array([left - low[0], 0]) for stroke in glyph.strokes]
+        left += high[0] - low[0] + gap
+    return Drawing.of(line)
 
 
 def strokes(drawing, scale=200):

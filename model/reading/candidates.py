@@ -8,6 +8,7 @@ from inkdigit.common.arrays import Floats
 from inkdigit.ink.symbols import ALPHABET, UNREAD
 from inkdigit.network.ctc import BLANK
 
+MIX = 0
 FAINTEST = 0.02  # a column with less chance than this of any symbol is a blank
 ALIKE = 0.35  # neighbouring columns show one character if their symbols' chances overlap by this much
 DIP = 0.6  # of the weaker neighbour: a column this much nearer to a blank parts a repeat, as in 11
@@ -32,6 +33,7 @@ def candidates_in(outputs: Floats) -> Candidates:
     starts = np.flatnonzero(np.append(True, parted))
     nothing = np.multiply.reduceat(outputs[columns, BLANK], starts)
     mass = np.add.reduceat(inked, starts)
+    nothing = MIX * nothing + (1 - MIX) * (1 - mass).clip(0)
     chances = np.add.reduceat(symbols, starts) * ((1 - nothing) / mass)[:, None]
     return Candidates(np.add.reduceat(inked * columns, starts) / mass, np.column_stack([nothing, chances]))
 

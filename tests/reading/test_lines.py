@@ -1,0 +1,135 @@
+"""The shipped line reader, on neat lines that are written here and on the synthesiser's hard ones."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+import inkdigit
+from inkdigit.data.synthetic.fonts import printed
+from inkdigit.ink.ink import Bitmap, Drawing
+from inkdigit.ink.line import Line
+from inkdigit.reading import weights
+from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.recogniser import Recogniser
+from inkdigit.training.held_out_lines import line_accuracy
+from tests.photos import coverage, neat, written
+
+SHIPPED = inkdigit.load()
+
+
+def pictured(drawing):
+    width, height = np.ptp(drawing.points, axis=0) * 50
+    return (200 * coverage(drawing, (int(width) + 30, int(height) + 24), height, pen=3)).astype(np.uint8)
+
+
+def read(ink, model=SHIPPED, **options):
+    (line,) = model.lines.read([Line(ink)], ReadOptions(**options))
+    return line
+
+
+def text_of(ink, model=SHIPPED, **options):
+    return " ".join(number.text for number in read(ink, model, **options).numbers)
+
+
+@pytest.fixture(params=["strokes", "picture"])
+def reading(request):
+    return lambda drawing, **options: text_of(
+        drawing if request.param == "strokes" else Bitmap(pictured(drawing)), **options
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("0815", "111", "5545", "1234567890", "7" * 100),
+        *("78,14", "53/20", "12 7 30", "-3.5", "12:45", "(8+4)×2=24", "96÷8"),
+        *("2+2=5", "45/13/2027", "3++4", "12)"),  # wrong, impossible or ill formed, but clear
+    ],
+)
+def test_a_line_is_read_as_written(reading, text):
+    assert reading(written(text)) == text
+
+
+@pytest.mark.parametrize("text", ["20", "00", "38", "569"])
+def test_touching_digits(reading, text):
+    assert reading(written(text, gap=-0.02)) == text
+
+
+@pytest.mark.parametrize("text, expected", [("Marks 42", "? 42"), ("2 H 5", "2 ? 5"), ("B", "?"), ("R", "?")])
+def test_words_and_letters_are_unread(reading, text, expected):
+    assert reading(written(text)) == expected
+
+
+def test_a_struck_out_number_is_unread(reading):
+    strikes = [np.array([[-0.1, y], [2.5, y + 0.05]]) for y in (0.4, 0.6)]
+    assert reading(Drawing.of(written("836 215").strokes + strikes)) == "? 215"
+
+
+def test_raised_cents_are_a_number_of_their_own(reading):
+    whole = written("34")
+    cents = [0.55 * stroke + (whole.points[:, 0].max() + 0.15, -0.12) for stroke in written("50").strokes]
+    assert reading(Drawing.of(whole.strokes + cents)) == "34 50"
+
+
+@pytest.mark.parametrize("paper", ["underlined", "dotted", "squared", "patterned"])
+def test_the_paper_is_read_through(paper):
+    ink = pictured(written("2048.75"))
+    y, x = np.indices(ink.shape)
+    marks = {
+        "underlined": 200 * (abs(y - 64) < 2),
+        "dotted": 180 * (abs(y - 66) < 2) * (x % 10 < 3),
+        "squared": 70 * ((x % 24 < 2) | (y % 24 < 2)),
+        "patterned": 30 + 30 * np.sin(y / 1.5 + 2 * np.sin(x / 20)),
+    }[paper].astype(np.uint8)
+    assert text_of(Bitmap(np.maximum(ink, marks))) == "2048.75"
+    assert text_of(Bitmap(marks // 4)) == ""
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_print(seed):
+    ink = cv2.copyMakeBorder(printed("1,095.36", np.random.default_rng(seed)), *[10] * 4, cv2.BORDER_CONSTANT)
+    assert text_of(Bitmap(ink)) == "1,095.36"
+
+
+def test_symbols_that_are_not_expected_stay_as_question_marks(reading):
+    assert reading(written("-3.5 12"), symbols="0123456789") == "?3?512"
+    assert reading(written("-3.5 12"), symbols="0123456789. ") == "?3.5 12"
+
+
+def test_each_character_has_its_box_its_own_ink_and_a_confidence():
+    drawing = written("7-0")
+    line = read(Drawing(drawing.points * 50 + 10, drawing.starts), inside=True)
+    seven, minus, zero = line.characters
+    assert seven.box == pytest.approx([10, 10, 32, 50], abs=1.5)
+    assert [(each.digit, each.reason) for each in line.characters] == [
+        (7, None),
+        (None, "not_a_digit"),
+        (0, None),
+    ]
+    assert SHIPPED.predict(strokes=zero.strokes).digit == 0
+    assert 0.5 < line.numbers[0].confidence <= math.prod(each.confidence for each in (seven, minus, zero))
+    assert np.sum(line.view.outputs, axis=1) == pytest.approx(1, abs=0.02)
+
+
+def test_a_character_below_the_threshold_is_a_question_mark():
+    line = read(written("42"), min_confidence=1)
+    assert [(each.symbol, each.reason) for each in line.characters] == [("?", "uncertain")] * 2
+
+
+def test_a_file_without_a_line_network_decides_the_digits():
+    model = replace(weights.load(), line_network=None)
+    outputs = model.network.layers[model.network.last].block
+    outputs[:, [3, 8]] = outputs[:, [8, 3]]
+    assert text_of(written("3.8"), Recogniser(model)) == "8.3"
+
+
+def test_a_lone_dash_or_dot_is_no_digit():
+    assert text_of(neat("-")) == "-"
+    assert not text_of(Drawing.of([np.zeros((1, 2))])).isdigit()
+
+
+def test_the_shipped_weights_read_most_of_the_hard_synthetic_lines():
+    assert line_accuracy(SHIPPED.model) > 0.7

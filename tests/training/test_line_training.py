@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from inkdigit.ink.line import Line
+from inkdigit.ink.symbols import ALPHABET
+from inkdigit.reading import weights
+from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.recogniser import Recogniser
+from inkdigit.training import line_training, line_tuning
+from inkdigit.training.held_out_lines import line_accuracy
+from tests.photos import written
+
+
+def test_an_interrupted_run_resumes_and_ends_with_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(line_training, "ROUND", 3)
+    settings, steps = replace(line_training.HYPERPARAMETERS, steps=9, batch=4), []
+
+    def train(name, seed=0, stop_at=None):
+        def progress(stage, done, total, note=""):
+            steps.append(done)
+            if done == stop_at:
+                raise KeyboardInterrupt
+
+        return line_training.trained_line_network(seed, tmp_path / name, progress, settings=settings).weights
+
+    with pytest.raises(KeyboardInterrupt):
+        train("broken", stop_at=3)
+    resumed = train("broken")
+    assert steps == [0, 3, 0, 6, 9]
+    assert np.array_equal(resumed, train("whole"))
+    assert not np.array_equal(resumed, train("broken", seed=1))
+
+
+def test_the_shipped_line_network_comes_from_the_recipe():
+    shipped = weights.load()
+    assert tuple(shipped.line_network.windows.values()) == line_training.WINDOWS
+    assert shipped.training["line_recipe"]["steps"] == line_training.HYPERPARAMETERS.steps
+
+
+def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_little(monkeypatch):
+    monkeypatch.setattr(line_tuning, "LOT", 640)
+
+    def line(text):
+        """Its 7s are written as an A."""
+        return Line(written(text.replace("7", "A")))
+
+    def text_of(model, text):
+        return Recogniser(model).lines.read([line(text)], ReadOptions())[0].numbers[0].text
+
+    old = weights.load()
+    taught = ["17.5", "2.704", "370", "87.12", "7.96", "5.57", "473", "60.7"]
+    new = line_tuning.tuned_line_network(
+        old, [(line(text), text.replace(".", "")) for text in taught], seed=0
+    )
+    assert (text_of(old, "27.3"), text_of(new, "27.3")) == ("2?.3", "27.3")
+    assert line_accuracy(new) > line_accuracy(old) - 0.05
+
+
+def test_only_what_no_label_has_may_be_left_out():
+    def omitted(*texts):
+        return "".join(ALPHABET[output] for output in line_tuning.transcripts(texts)[0].unwritten)
+
+    assert (omitted("12", "3"), omitted("12", "3.5"), omitted("12", "3.5 7")) == (".,-/:= ", " ", "")
