@@ -8,9 +8,8 @@ from inkdigit.common.arrays import Floats
 from inkdigit.ink.symbols import ALPHABET, UNREAD
 from inkdigit.network.ctc import BLANK
 
-MIX = 0
 FAINTEST = 0.02  # a column with less chance than this of any symbol is a blank
-ALIKE = 0.35  # neighbouring columns show one character if their symbols' chances overlap by this much
+ALIKE = 0.4  # neighbouring columns show one character if their symbols' chances overlap by this much
 DIP = 0.6  # of the weaker neighbour: a column this much nearer to a blank parts a repeat, as in 11
 UNEXPECTED = 0.03  # how much less likely a mark is to be a symbol that the caller did not expect
 
@@ -21,7 +20,7 @@ class Candidates(NamedTuple):
 
 
 def candidates_in(outputs: Floats) -> Candidates:
-    """A character shows in one to three columns. Its chance is summed over all paths through them."""
+    """A character shows in one to three columns. The paths that put it in each of them add up."""
     columns = np.flatnonzero(outputs[:, BLANK] < 1 - FAINTEST)
     if not len(columns):
         return Candidates(np.empty(0), np.empty((0, len(ALPHABET))))
@@ -31,11 +30,10 @@ def candidates_in(outputs: Floats) -> Candidates:
     parted = (np.diff(columns) > 1) | ((shapes[1:] * shapes[:-1]).sum(axis=1) < ALIKE)
     parted[1:] |= ~parted[:-1] & (inked[1:-1] < DIP * np.minimum(inked[:-2], inked[2:]))
     starts = np.flatnonzero(np.append(True, parted))
-    nothing = np.multiply.reduceat(outputs[columns, BLANK], starts)
     mass = np.add.reduceat(inked, starts)
-    nothing = MIX * nothing + (1 - MIX) * (1 - mass).clip(0)
-    chances = np.add.reduceat(symbols, starts) * ((1 - nothing) / mass)[:, None]
-    return Candidates(np.add.reduceat(inked * columns, starts) / mass, np.column_stack([nothing, chances]))
+    there = np.minimum(mass, 1)
+    chances = np.add.reduceat(symbols, starts) * (there / mass)[:, None]
+    return Candidates(np.add.reduceat(inked * columns, starts) / mass, np.column_stack([1 - there, chances]))
 
 
 def expecting(chances: Floats, symbols: str) -> Floats:

@@ -15,6 +15,8 @@ from inkdigit.reading.results import Box, Cell, Character, LineView
 from inkdigit.reading.segmentation import Segment, stand_in
 from inkdigit.reading.voting import DIGIT_OUTPUTS
 
+SURELY_NOTHING = 0.8
+
 
 class Mark(NamedTuple):
     """A candidate and what it was read as: a symbol, a space, or "" for nothing."""
@@ -46,7 +48,9 @@ class ReadLine:
 def written_out(marks: list[Mark], line: Line, digits: DigitReader, options: ReadOptions) -> ReadLine:
     result = ReadLine([], [])
     for number in numbers_among(marks, parted=" " in options.symbols):
-        shown = [mark for mark in number if mark.symbol.strip() or mark.confidence < options.min_confidence]
+        # Where nothing is the best guess, a ? is shown only for a real doubt, however high the threshold.
+        least = min(options.min_confidence, SURELY_NOTHING)
+        shown = [mark for mark in number if mark.symbol.strip() or mark.confidence < least]
         characters = [character(run, line, digits, options) for run in with_words_joined(shown)]
         if characters:
             text, box = "".join(each.symbol for each in characters), around([each.box for each in characters])

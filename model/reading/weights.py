@@ -69,6 +69,10 @@ def path_of(name: str) -> Path:
 
 
 def save(model: Model, path: Path) -> None:
+    write_atomically(path, encoded(model))
+
+
+def encoded(model: Model) -> bytes:
     header = Header(
         msgspec.to_builtins(model.network.architecture), model.features, model.training, model.classes
     )
@@ -78,7 +82,7 @@ def save(model: Model, path: Path) -> None:
         arrays["line_weights"] = model.line_network.weights
     content = io.BytesIO()
     np.savez(content, format=FORMAT, header=msgspec.json.encode(header).decode(), **arrays)
-    write_atomically(path, content.getvalue())
+    return content.getvalue()
 
 
 def load(path: Path = SHIPPED) -> Model:

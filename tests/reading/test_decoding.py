@@ -29,7 +29,7 @@ def test_repeats_merge_unless_a_blank_parts_them():
 def test_a_character_that_no_column_is_sure_of_is_summed_over_its_paths():
     columns, chances = candidates_in(rows("", {"4": 0.4}, {"4": 0.4}, ""))
     assert columns == pytest.approx([1.5])
-    assert chances[0, ALPHABET.index("4")] == pytest.approx(1 - 0.6 * 0.6)
+    assert chances[0, ALPHABET.index("4")] == pytest.approx(0.8)
 
 
 def test_neighbouring_columns_that_waver_between_two_symbols_are_one_character():

@@ -31,7 +31,7 @@ def synthetic_lines(seed: tuple[int, ...]) -> Iterator[SyntheticLine]:
         writing = typeset(line_of_text(rng), scribe, rng)
         ink, centres, top = inked(writing, rng)
         scale = min(
-            rng.choice([rng.uniform(11, 22), 26, 30, 34]) / SIZE, *np.divide(SWATCH, ink.shape) * 0.99
+            rng.choice([rng.uniform(12, 24), 26, 30, 34, 36]) / SIZE, *np.divide(SWATCH, ink.shape) * 0.99
         )
         # Any aspect for print, which comes condensed and wide; a hand has chosen its own.
         stretch = 1 if writing.strokes else rng.uniform(0.72, 1.05)
@@ -63,10 +63,10 @@ def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
     pixels = (np.column_stack([x + left, y + above]) * SIZE).astype(np.int32)
     ends = np.cumsum([0, *map(len, writing.strokes)]).tolist()
     strokes = [pixels[start:end] for start, end in zip(ends, ends[1:], strict=False)]
-    pen = rng.choice([1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 7])
+    pen = round(writing.pen * SIZE)
     cv2.polylines(ink, strokes, False, 255, pen)
     dots = [stroke for stroke in strokes if len(stroke) < 7 and abs(stroke[0] - stroke[-1]).max() < 4]
-    cv2.polylines(ink, dots, False, 255, max(pen + rng.randint(0, 2), 3))  # a resting pen spreads
+    cv2.polylines(ink, dots, False, 255, max(pen + rng.randint(0, 2), 4))  # a resting pen spreads
     stamp(ink, writing, left, above + 0.5, rng)
     return ink, (np.array(writing.centres) + left) * SIZE, (above - 0.5) * SIZE
 
@@ -90,7 +90,7 @@ def on_paper(ink: Raster, top: float, foot: float, swatches: Swatches, rng: rand
     darkness = np.maximum(ink * pressure, rulings(ink.shape, top, foot, rng))
     if rng.random() < 0.33:
         darkness += rng.uniform(0.05, 0.36) * cut(rng.choice(swatches.patterns)) * (255 - darkness).clip(0)
-    if rng.random() < 0.6:
+    if rng.random() < 0.45:
         darkness = cv2.GaussianBlur(darkness, (5, 5), rng.uniform(0.3, 0.25 + 0.035 * (foot - top)))
     darkness += rng.uniform(0, 14) * cut(swatches.grain) + rng.uniform(0, 12) * cut(
         rng.choice(swatches.clouds)

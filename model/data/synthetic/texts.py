@@ -129,6 +129,8 @@ def line_of_text(rng: random.Random) -> list[Run]:
         return [Run(rng.choice("234567"), "sideways")]
     if chance < 0.125:
         return [Run(rng.choice(DIGITS)) for _ in range(rng.randint(2, 4))]
+    if chance < 0.13:
+        return [Run(rng.choice("---+×=/"))]
     if len(runs[0].text) > 8:
         return runs
     if chance < 0.19:

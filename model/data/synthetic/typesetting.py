@@ -18,6 +18,7 @@ from inkdigit.ink.symbols import DIGITS, SIGNS, UNREAD
 # Characters that the skeleton files cannot name as they are, and capitals that are written like digits.
 NAMES = {":": "colon", "(": "open", ")": "close", "#": "hash", "O": "0", "I": "1", "S": "5"}
 OPERATORS = "+-×÷=/"
+PENS = (0.03, 0.05, 0.05, 0.05, 0.07, 0.07, 0.07, 0.1, 0.1, 0.1, 0.13, 0.18)
 REUSE = 0.75  # the chance of taking a glyph that was written before, which saves most of the time
 
 
@@ -45,7 +46,9 @@ class Scribe:
         name = NAMES.get(character, character)
         file = "signs" if character in SIGNS else "letters" if character.islower() else "others"
         file = "digits" if name in DIGITS else file
-        skeleton = rng.choice(rng.choice(styles(f"{file}.txt")[name]))
+        ways = styles(f"{file}.txt")[name]
+        # The files list the usual ways first. In a line, most 1s are a bare stroke.
+        skeleton = rng.choice(rng.choice(ways[:4] if rng.random() < 0.3 else ways))
         if file == "signs":  # too small for a digit's hooks and tails
             error = rng.uniform(0.2, 1) * (0.012 if character in ".:" else 0.03)
             paths = [
@@ -56,11 +59,20 @@ class Scribe:
             paths = [follow(stroke, 0.5, self.rng) for stroke in skeleton]
         else:
             paths = pen_path(skeleton, self.rng).strokes
+            paths = list(map(rounded, paths)) if rng.random() < 0.5 else paths
         strokes = [path @ np.array([1, 1j]) for path in paths]
         across = np.concatenate(strokes).real
         left, right = across.min(), across.max()
         centre = (across.mean() + (left + right) / 2) / 2 - left
         return Glyph([stroke - left for stroke in strokes], float(right - left), float(centre))
+
+
+def rounded(path: Floats) -> Floats:
+    """A fluent hand has fewer kinks than one that draws a digit on its own."""
+    path = path.copy()
+    for _ in range(3):
+        path[1:-1] = (path[:-2] + 2 * path[1:-1] + path[2:]) / 4
+    return path
 
 
 @dataclass
@@ -72,6 +84,7 @@ class Writing:
     symbols: list[str] = field(default_factory=list)
     centres: list[float] = field(default_factory=list)
     end: float = 0.0
+    pen: float = 0.0  # the width of its line
 
     def add(self, symbol: str, centre: float) -> None:
         self.symbols.append(symbol)
@@ -87,12 +100,13 @@ class Hand:
 
     def __init__(self, scribe: Scribe, rng: random.Random) -> None:
         self.scribe, self.rng = scribe, rng
-        self.width = math.exp(rng.gauss(0.1, 0.26))
-        self.spacing = rng.choice([rng.uniform(-0.06, 0.14), rng.uniform(0.05, 0.3), rng.uniform(0.1, 0.5)])
-        self.unevenness = rng.uniform(0.4, 1.5)
+        self.width = max(math.exp(rng.gauss(0.1, 0.24)), 0.7)
+        self.pen = min(rng.choice(PENS), 0.12 * self.width)  # nobody writes small with a marker
+        self.spacing = rng.choice([rng.uniform(-0.02, 0.16), rng.uniform(0.08, 0.3), rng.uniform(0.1, 0.5)])
+        self.unevenness = rng.uniform(0.3, 1.4)
         self.around_operators = rng.choice([0, rng.uniform(0, 0.3), rng.uniform(0.1, 0.9)])
         self.zero_size = rng.uniform(0.55, 0.9) if rng.random() < 0.25 else 1
-        self.joins_zeros, self.joins_digits = rng.random() < 0.25, rng.random() < 0.06
+        self.joins_zeros, self.joins_digits = rng.random() < 0.25, rng.random() < 0.05
         self.sign_size = math.exp(rng.gauss(0, 0.2))
         self.bracket_size = rng.uniform(0.72, 1.15)
         self.clear_gap = max(0.66, 1.5 * self.spacing + 0.36)  # a gap this wide is a space
@@ -100,11 +114,11 @@ class Hand:
     def gap(self, before: str, after: str) -> float:
         gap = self.spacing + self.rng.gauss(0, 0.055 * self.unevenness)
         if before in OPERATORS or after in OPERATORS:
-            return max(gap, -0.03) + self.around_operators * self.rng.uniform(0.4, 1.3)
+            return max(gap, self.pen - 0.04) + self.around_operators * self.rng.uniform(0.4, 1.3)
         if before in ".,:" or after in ".,:":
-            return max(gap, 0.02) + self.rng.uniform(-0.06, 0.15)
+            return max(gap, self.pen + 0.03) + self.rng.uniform(-0.06, 0.15)
         if before in "1()" or after in "1()":
-            return max(gap, 0.04) + self.rng.uniform(0, 0.1)
+            return max(gap, self.pen + 0.06 * (before == after)) + self.rng.uniform(0, 0.1)
         overhangs = before in "2457" and self.rng.random() < 0.15
         return min(gap, self.clear_gap - 0.12) - overhangs * self.rng.uniform(0, 0.2)
 
@@ -157,7 +171,9 @@ class Hand:
                 ]
             zeros = before == character == "0" and self.joins_zeros
             dragged = self.joins_digits and (before + character).isdigit() and rng.random() < 0.6
-            if zeros or dragged or (cursive and before.islower()):
+            if zeros and rng.random() < 0.6:  # from top to top
+                writing.strokes.append(np.array([top_of(writing.strokes[-1]), top_of(strokes[0])]))
+            elif zeros or dragged or (cursive and before.islower()):
                 strokes[0] = np.append(writing.strokes[-1][-1], strokes[0])
             writing.strokes += strokes
             writing.add(character if run.style in ("plain", "raised") else UNREAD, left + wide * glyph.centre)
@@ -167,6 +183,10 @@ class Hand:
         elif run.style == "raised" and rng.random() < 0.3:
             foot = np.concatenate(writing.strokes[first_stroke:]).imag.max() + 0.1
             writing.strokes.append(np.array([start, writing.end]) + foot * 1j)
+
+
+def top_of(stroke: Floats) -> complex:
+    return complex(stroke[stroke.imag.argmin()])
 
 
 def strike(left: float, right: float, rng: random.Random) -> list[Floats]:
@@ -194,7 +214,8 @@ def set_in_print(run: Run, writing: Writing, font: str, size: float, tracking: f
 
 
 def typeset(runs: list[Run], scribe: Scribe, rng: random.Random) -> Writing:
-    writing, hand, font = Writing(), Hand(scribe, rng), rng.choice(fonts.FONTS)
+    hand, font = Hand(scribe, rng), rng.choice(fonts.FONTS)
+    writing = Writing(pen=hand.pen)
     in_print = rng.random() < 0.13 and all(run.style in ("plain", "word") for run in runs)
     tracking = rng.uniform(-0.06, 0.08)
     for run, following in zip(runs, [*runs[1:], Run("")], strict=False):
