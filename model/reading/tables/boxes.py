@@ -1,133 +1,83 @@
-"""Rows of boxes on forms: joined, standing apart, or only marked by the teeth of a comb."""
+"""Rows of boxes on forms. They are all alike, so one box that was traced leads to the others."""
 
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
-from inkdigit.reading.tables.grid import Grid, Rule, rules_from
+from inkdigit.reading.tables.grid import Grid
 from inkdigit.reading.tables.meshes import Mesh
 from inkdigit.reading.tables.ridges import STRIP, Ridge
-from inkdigit.reading.tables.vetting import BESIDE, band, half_width
 
-APART = 1.2  # of a box's height: boxes that are closer than this are one row
-IN_LINE = 0.15  # of a box's height, by which neighbours' corners may differ
 LEANING = 0.1  # radians: a divider that differs more from the others is a stroke of the writing
-FEWEST = 4  # boxes in a comb; fewer could be evenly spaced by chance
-NARROWEST = 14  # pixels across a box
-TOOTH = 0.45  # of the base line's darkness, that a tooth has
-SHORTEST_TOOTH = 4  # pixels
-ABOVE_A_COMB = 1.3  # of a box's width: the height that is written in
-FORESHORTENINGS = np.linspace(-0.24, 0.24, 25)[:, None]  # how much narrower perspective makes the last box
-
-
-def in_rows(meshes: list[Mesh]) -> list[Mesh]:
-    """The meshes, with boxes that stand side by side made into one."""
-    rows: list[Mesh] = []
-    boxes = [mesh for mesh in meshes if len(mesh.horizontal) == 2 and len(mesh.vertical) >= 2]
-    for box in sorted(boxes, key=lambda mesh: mesh.horizontal[0].along[0]):
-        for row in rows:
-            if follows(side(row, -1), side(box, 0)):
-                row.horizontal.extend(box.horizontal)
-                row.vertical.extend(box.vertical)
-                break
-        else:
-            rows.append(Mesh([*box.horizontal], upright(box.vertical)))
-    return rows + [mesh for mesh in meshes if not any(mesh is box for box in boxes)]
-
-
-def side(mesh: Mesh, end: int) -> Ridge:
-    return sorted(mesh.vertical, key=lambda ridge: ridge.across[0])[end]
-
-
-def follows(first: Ridge, second: Ridge) -> bool:
-    gap, height = second.across[0] - first.across[0], first.length
-    miss = np.abs(second.along[[0, -1]] - first.along[[0, -1]]).max()
-    return bool(0 < gap < APART * height and miss < IN_LINE * (height + gap) + STRIP)
+SHAPES = 0.45, 1.8  # a box's width over its height
+APART = 1.2  # of a box's height, at most, from one box to the next
+DRAWN = 0.45  # of the first box's darkness, that each side of the next has from end to end
+DRIFT = np.arange(-3, 4)  # pixels by which the next box may be higher or lower
+GIVE = np.array([0, -1, 1, -2, 2])  # pixels by which one of its sides may be out of place
+ALONG_A_SIDE = np.linspace(0.08, 0.92, 10)[:, None]
 
 
 def upright(dividers: list[Ridge]) -> list[Ridge]:
     """Without the tall strokes that reach from the top of a box to its bottom."""
-    x, slopes = np.array(
-        [
-            (each.across[0], (each.across[-2] - each.across[1]) / (each.along[-2] - each.along[1]))
-            for each in dividers
-        ]
-    ).T
+    x = np.array([divider.across[0] for divider in dividers])
+    slopes = np.array([np.median(each.across[2:] - each.across[:-2]) / (2 * STRIP) for each in dividers])
     ends = [x.argmin(), x.argmax()]
-    expected = np.interp(x, x[ends], slopes[ends])
-    off = np.minimum(np.abs(slopes - expected), np.abs(slopes - np.median(slopes)))
+    off = np.minimum(np.abs(slopes - np.interp(x, x[ends], slopes[ends])), np.abs(slopes - np.median(slopes)))
     return [divider for divider, lean in zip(dividers, off, strict=True) if lean < LEANING]
 
 
-def teeth(darkness: Raster, base: Rule) -> Floats | None:
-    """The x of each of the evenly spaced teeth that stand on a rule from end to end, if there are such."""
-    first, last = np.flatnonzero(base.drawn)[[0, -1]]
-    along = np.arange(max(0, first - 2 * STRIP), min(last + 2 * STRIP, len(base.course)))
-    pixels = band(darkness, along, base.course[along])
-    foot = BESIDE - min(half_width(pixels.mean(axis=1), 0.2), BESIDE - SHORTEST_TOOTH)
-    standing = cv2.dilate(pixels[foot - SHORTEST_TOOTH : foot], np.ones((1, 2), np.uint8)).min(axis=0)
-    inked = standing > max(TOOTH * np.median(pixels[BESIDE]), 8)
-    starts, ends = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2).T
-    if (
-        len(starts) <= FEWEST
-        or starts[0] > 5 * STRIP
-        or ends[-1] < len(along) - 5 * STRIP
-        or inked.mean() > 0.5
-    ):
+def row_like(darkness: Raster, grid: Grid) -> Mesh | None:
+    """All the boxes in line with a usual one of this single row."""
+    x, y = grid.junctions()
+    widths, height = np.diff(x[0]), float(grid.heights()[0])
+    (shapely,) = np.nonzero((widths > SHAPES[0] * height) & (widths < SHAPES[1] * height))
+    if not len(shapely):
         return None
-    middles = (starts + ends) / 2 - 1
-    left, right = middles[0], middles[-1]
-    near = cv2.dilate(inked[None].view(np.uint8), np.ones((1, 3), np.uint8))[0]
-    for count in range(min(len(starts) - 1, int((right - left) / NARROWEST)), FEWEST - 1, -1):
-        share = np.arange(count + 1) / count
-        places = left + (right - left) * share * (1 + FORESHORTENINGS * (1 - share))
-        fitting = places[near[(places + 1).astype(int)].all(axis=1)]
-        if len(fitting):
-            even = fitting[len(fitting) // 2]
-            nearest = middles[np.abs(middles - even[:, None]).argmin(axis=1)]
-            return along[0] + np.where(np.abs(nearest - even) < 2.5, nearest, even)
-    return None
-
-
-def comb_on(darkness: Raster, ridge: Ridge) -> Grid | None:
-    """A comb that has no frame."""
-    if ridge.length < FEWEST * NARROWEST:
+    first = shapely[np.argsort(widths[shapely])[len(shapely) // 2]]
+    at = [0, 0, 1, 1], first + np.array([0, 1, 1, 0])
+    box = np.column_stack([x[at], y[at]])
+    level = min(rule.strength for rule in grid.horizontal)
+    boxes = [*walk(darkness, box, -1, level)[::-1], box, *walk(darkness, box, 1, level)]
+    if len(boxes) < 2:
         return None
-    (rule,) = rules_from([ridge], darkness.shape[1])
-    places = teeth(darkness, rule)
-    if places is None:
-        return None
-    base = Rule(rule.course, rule.drawn, float(np.median(band(darkness, ridge.along, ridge.across, 0))) + 1)
-    slope = np.polyfit(ridge.along, ridge.across, 1)[0]
-    top = base.shifted(-ABOVE_A_COMB * float(np.diff(places).mean()))
-    return combed(darkness, top, base, places, np.full(len(places), -slope))
+    horizontal = [through(np.concatenate([box[pair] for box in boxes]), level) for pair in ([0, 1], [3, 2])]
+    return Mesh(horizontal, [through(box[pair, ::-1], level) for box in boxes for pair in ([0, 3], [1, 2])])
 
 
-def with_teeth(darkness: Raster, grid: Grid) -> Grid:
-    """A framed row, divided as its teeth say where they are even. That overrules a 1 that looks like a divider."""
-    top, base = grid.horizontal
-    places, (x, y) = teeth(darkness, base), grid.junctions()
-    if places is None or (np.abs(x[1, :, None] - places).min(axis=1) < STRIP).mean() < 0.7:
-        return grid
-    leans = (x[1] - x[0]) / (y[1] - y[0])
-    return combed(darkness, top, base, places, np.interp(places, x[1, [0, -1]], leans[[0, -1]])) or grid
+def walk(darkness: Raster, box: Floats, direction: int, level: float) -> list[Floats]:
+    """The boxes that follow this one, each as its corners clockwise from the top left."""
+    boxes = []
+    step = direction * (box[1] - box[0] + box[2] - box[3]) / 2
+    width, height = np.hypot(*step), box[3, 1] - box[0, 1]
+    distances = np.arange(width - 2, width + APART * height, 2)[:, None, None]
+    shifts = (distances * step / width + DRIFT[::2, None] * [0, 1]).reshape(-1, 2)
+    while True:
+        weakest = sides(darkness, box + shifts[:, None], slack=1).min(axis=1)
+        (drawn,) = np.nonzero(weakest > DRAWN * level)
+        if not len(drawn):
+            return boxes
+        nearest = drawn[drawn < drawn[0] + 2 * len(DRIFT)]
+        box = fitted(darkness, box + shifts[nearest[weakest[nearest].argmax()]])
+        boxes.append(box)
 
 
-def combed(darkness: Raster, top: Rule, base: Rule, places: Floats, leans: Floats) -> Grid | None:
-    """None if the teeth are not straight and thin, as the feet of evenly spaced digits are not."""
-    feet, y = base.course[places.astype(int)], np.arange(len(darkness))
-    courses = places[:, None] + leans[:, None] * (y - feet[:, None])
-    rise = np.arange(round((base.course - top.course)[int(places[0])]) + 2)
-    pixels = np.array(
-        [
-            band(darkness.T, foot - rise, x - lean * rise, 1).max(axis=0)
-            for x, foot, lean in zip(places, feet, leans, strict=True)
-        ]
-    )
-    heights = np.cumprod(pixels > TOOTH * np.median(pixels[:, SHORTEST_TOOTH + 1]), axis=1).sum(axis=1)
-    height = np.median(heights)
-    if (np.abs(heights - height) <= 2 + 0.15 * height).mean() < 0.6:
-        return None
-    heights[1:-1] = np.where(heights[1:-1] >= len(rise) - 2, heights[1:-1], height)
-    drawn = (y >= (feet - heights)[:, None]) & (y <= feet[:, None])
-    return Grid([top, base], [Rule(*each, base.strength) for each in zip(courses, drawn, strict=True)])
+def fitted(darkness: Raster, box: Floats) -> Floats:
+    """With each side moved onto its line, since perspective changes the size from box to box."""
+    top, right, bottom, left = GIVE[sides(darkness, box + GIVE[:, None, None], slack=0).argmax(axis=0)]
+    moved: Floats = box + np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+    return moved
+
+
+def sides(darkness: Raster, boxes: Floats, slack: int) -> Floats:
+    """(boxes, 4): how dark each side is at its second lightest, with `slack` pixels of leeway."""
+    start, end = boxes[:, :, None], np.roll(boxes, -1, axis=1)[:, :, None]
+    points = (start + ALONG_A_SIDE * (end - start)).astype(np.float32).reshape(len(boxes), -1, 2)
+    samples = [
+        cv2.remap(darkness, points + shift, None, cv2.INTER_LINEAR) for shift in range(-slack, slack + 1)
+    ]
+    return np.sort(np.max(samples, axis=0).reshape(len(boxes), 4, -1))[..., 1]
+
+
+def through(points: Floats, level: float) -> Ridge:
+    along = np.arange(points[0, 0], points[-1, 0] + STRIP, STRIP)
+    return Ridge(along, np.interp(along, *points.T), level)

@@ -34,7 +34,7 @@ def fields(layout: Layout, to_page: Floats) -> list[list[Field]]:
     crops = on_page(layout, np.c_[left, right, right, left], np.c_[top, top, bottom, bottom], to_page)
     writing = cv2.convertScaleAbs(layout.writing, alpha=max(1, FULL_INK / max(marks.strength, 1)))
     owner, inked = ownership(layout)
-    filled, cut_off = layout.filled().ravel(), cut_off_cells(layout)
+    filled, spoilt = layout.filled().ravel(), cut_off_cells(layout) | struck_cells(layout)
     found = []
     for cell in range(count):
         if not filled[cell]:
@@ -45,7 +45,7 @@ def fields(layout: Layout, to_page: Floats) -> list[list[Field]]:
         darkness = writing[crop] * (own | (owner[crop] == 0))
         lines = runs((own & inked[crop]).any(axis=1), 1, LINE * marks.height)
         line = Line(Bitmap(darkness), onto(darkness, crops[cell]))
-        found.append(Field(corners[cell], line, legible=len(lines) < 2 and not cut_off[cell]))
+        found.append(Field(corners[cell], line, legible=len(lines) < 2 and not spoilt[cell]))
     return [found[start : start + len(layout.columns)] for start in range(0, count, len(layout.columns))]
 
 
@@ -65,6 +65,11 @@ def cut_off_cells(layout: Layout) -> Mask:
     height, width = layout.straight.page_shape
     at_edge = (np.minimum(x, y) < 1) | (x > width - 2) | (y > height - 2)
     return np.bincount(layout.cell[at_edge], minlength=len(layout.rows) * len(layout.columns)) > 0
+
+
+def struck_cells(layout: Layout) -> Mask:
+    above_top, above_bottom = np.searchsorted(layout.struck, layout.rows).T
+    return np.repeat(above_bottom > above_top, len(layout.columns))
 
 
 def outline(layout: Layout, to_page: Floats) -> Floats:

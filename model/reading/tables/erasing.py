@@ -5,7 +5,7 @@ import numpy as np
 
 from inkdigit.common.arrays import Mask, Raster
 from inkdigit.reading.tables.straightening import Ruling, Straight
-from inkdigit.reading.tables.ridges import LONGEST_GAP, STRIP
+from inkdigit.reading.tables.ridges import STRIP
 from inkdigit.reading.tables.vetting import BESIDE, half_width
 
 SKIRT = 0.2  # of a rule's darkness: it is as wide as it is darker than this
@@ -51,15 +51,9 @@ def erase(darkness: Raster, ruled: Mask, ruling: Ruling) -> None:
         kept = np.maximum(
             darker, np.minimum(pixels, bridges(darkness[y - reach - 1], darkness[y + reach + 1], reach))
         )
-        where = unbroken(drawn)
+        where = cv2.dilate(drawn[None].view(np.uint8), np.ones((1, 2 * STRIP + 1), np.uint8)) > 0
         np.copyto(pixels, kept, where=where)
         ruled[y - reach : y + reach + 1] |= where
-
-
-def unbroken(drawn: Mask) -> Mask:
-    """Where a rule is, also where writing hid it and at its very ends."""
-    longer = cv2.dilate(drawn[None].view(np.uint8), np.ones((1, LONGEST_GAP + 4 * STRIP + 1), np.uint8))
-    return cv2.erode(longer, np.ones((1, LONGEST_GAP + 1), np.uint8)) > 0
 
 
 def bridges(above: Raster, below: Raster, reach: int) -> Raster:

@@ -8,15 +8,18 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.reading.tables import paper, skew
-from inkdigit.reading.tables.boxes import comb_on, in_rows, with_teeth
+from inkdigit.reading.tables.boxes import row_like, upright
+from inkdigit.reading.tables.combs import comb_on, with_teeth
+from inkdigit.reading.tables.ridges import Ridge
 from inkdigit.reading.tables.cells import fields, outline
 from inkdigit.reading.tables.grid import Grid, rules_from
 from inkdigit.reading.tables.layout import lay_out
 from inkdigit.reading.tables.meshes import Family, Mesh, find_meshes
-from inkdigit.reading.tables.ridges import find_ridges
-from inkdigit.reading.tables.table import Table
+from inkdigit.reading.tables.mending import find_ridges
+from inkdigit.reading.tables.table import Kind, Table
 
 MAX_CELLS = 5000  # on a page
+TOO_MANY = f"The tables on a page can have at most {MAX_CELLS:,} cells."
 SMALLEST = 24  # pixels along a picture's shorter side, below which it holds no box
 OVERLAP = 0.3  # of the smaller one: two grids that share more are not both tables
 
@@ -38,33 +41,31 @@ def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list
     tables: list[Table] = []
     taken: list[Floats] = []
     cells = 0
-    for grid in sorted(find_grids(darkness), key=lambda grid: -grid.cells):
+    horizontal = find_ridges(darkness)
+    for grid in sorted(find_grids(darkness, horizontal), key=lambda grid: -grid.cells):
         corners = grid.corners()
         if any(overlap(corners, other) for other in taken):
             continue
         squared = paper.is_squared_paper(grid, darkness)
-        if may_be_ruled and (squared or paper.is_drawn_on_lines(grid)):
-            drawn = search(paper.without_rulings(darkness, grid), to_page, may_be_ruled=False)
-            if drawn or squared:
-                return tables + drawn
-        if squared:
+        rulings = grid.horizontal if squared else paper.rulings_under(grid, horizontal)
+        if rulings and may_be_ruled and not tables:
+            may_be_ruled = False
+            if drawn := search(paper.without_rulings(darkness, rulings), to_page, may_be_ruled):
+                return drawn
+        if squared and grid.cells > paper.LARGE:
+            taken.append(corners)
             continue
-        cells += grid.cells
-        require(
-            cells <= MAX_CELLS,
-            f"A page can have at most {MAX_CELLS:,} cells in its tables.",
-            "too_many_cells",
-        )
+        require(cells + grid.cells <= MAX_CELLS, TOO_MANY, "too_many_cells")
         layout = lay_out(darkness, grid)
         if paper.is_table(grid, layout) and not paper.is_paper(grid, layout):
+            cells += grid.cells
             taken.append(corners)
-            kind = "boxes" if len(layout.rows) == 1 else "table"
+            kind: Kind = "boxes" if len(layout.rows) == 1 else "table"
             tables.append(Table(kind, outline(layout, to_page), fields(layout, to_page)))
     return tables
 
 
-def find_grids(darkness: Raster) -> Iterator[Grid]:
-    horizontal = find_ridges(darkness)
+def find_grids(darkness: Raster, horizontal: list[Ridge]) -> Iterator[Grid]:
     if not horizontal:
         return
     transposed = cv2.transpose(darkness)
@@ -72,25 +73,30 @@ def find_grids(darkness: Raster) -> Iterator[Grid]:
     if vertical := find_ridges(transposed):
         found = find_meshes(Family([*horizontal], darkness), Family(vertical, transposed))
         meshes = [mesh for mesh in found if mesh.stands_clear()]
-    for mesh in in_rows(meshes):
-        yield from grids_in(mesh, darkness)
     framed = {id(ridge.along) for mesh in meshes if len(mesh.horizontal) > 1 for ridge in mesh.horizontal}
-    for ridge in horizontal:
-        if id(ridge.along) not in framed and (comb := comb_on(darkness, ridge)):
-            yield comb
+    combs = {id(each.along): comb_on(darkness, each) for each in horizontal if id(each.along) not in framed}
+    yield from filter(None, combs.values())
+    rows: list[Grid] = []
+    for mesh in meshes:
+        if len(mesh.horizontal) == 2:
+            mesh = Mesh(mesh.horizontal, upright(mesh.vertical))
+        for grid in () if combs.get(id(mesh.horizontal[0].along)) else grids_in(mesh, darkness):
+            if len(grid.horizontal) > 2 or not all(rule.strength for rule in grid.horizontal):
+                yield grid
+                continue
+            yield with_teeth(darkness, grid)
+            known = any(overlap(grid.corners(), row.corners()) for row in rows)
+            if not known and (row := row_like(darkness, grid)):
+                rows += grids_in(row, darkness)
+    yield from rows
 
 
 def grids_in(mesh: Mesh, darkness: Raster) -> Iterator[Grid]:
     whole = Grid(rules_from(mesh.horizontal, darkness.shape[1]), rules_from(mesh.vertical, len(darkness)))
-    for stack in whole.stacked():
+    for stack in whole.stacked() if mesh.vertical else ():
         for part in stack.transposed.stacked() if len(stack.horizontal) > 2 else [stack.transposed]:
-            grid = part.with_open_rows().transposed.with_open_rows()
-            if grid.cells > 0:
-                yield (
-                    with_teeth(darkness, grid)
-                    if len(grid.horizontal) == 2 and not grid.open_sides()
-                    else grid
-                )
+            if (grid := part.with_open_rows().transposed.with_open_rows()).cells > 0:
+                yield grid
 
 
 def overlap(first: Floats, second: Floats) -> bool:

@@ -42,8 +42,7 @@ def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
             guide = np.polyval(np.polyfit(ridge.along, ridge.across, 1), everywhere)
         offsets = steadied(ridge.across - guide[ridge.along.astype(int)])
         course = guide + np.interp(everywhere, ridge.along, offsets)
-        drawn = np.zeros(size, bool)
-        drawn[ridge.along.astype(int)[:, None] + np.arange(STRIP) - 1] = True
+        drawn = (everywhere >= ridge.along[0]) & (everywhere <= ridge.along[-1])
         for rule in neighbours:
             if (
                 np.abs(rule.course - course)[drawn].mean()

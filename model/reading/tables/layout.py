@@ -25,6 +25,7 @@ class Layout:
     marks: Marks  # those inside the table
     cell: Integers  # of each of their pixels, counted in reading order
     strays: Marks  # specks, and what lies outside
+    struck: Integers  # the y of each line that strikes out a row
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -41,6 +42,9 @@ def lay_out(darkness: Raster, grid: Grid) -> Layout:
     writing, ruled = without_rules(straight, side)
     strength = float(np.median([rule.strength for rule in grid.horizontal + grid.vertical]))
     found = find_marks(writing, ruled, side, strength)
+    rows, columns = (single(places, min(SLIVER * side, found.height / 2)) for places in (rows, columns))
+    struck = strike_throughs(found, rows)
+    rows = np.setdiff1d(rows, struck)
     marks, row, column, strays = placed(found, rows, columns)
     if len(row) and (more := unruled_rows(marks, row, column)):
         rows = np.union1d(rows, more)
@@ -48,12 +52,11 @@ def lay_out(darkness: Raster, grid: Grid) -> Layout:
     if len(row) and (more := unruled_columns(marks, row, column)):
         columns = np.union1d(columns, more)
         marks, row, column, strays = placed(found, rows, columns)
+    beside, above = drawn_edges(ruled, rows, columns), drawn_edges(ruled.T, columns, rows)
     if len(rows) > 2:
-        column = merged(marks, row, column, drawn_edges(ruled, rows, columns), columns)
-    kept_rows, kept_columns = (
-        kept(rows, row, grid.horizontal, side),
-        kept(columns, column, grid.vertical, side),
-    )
+        column = merged(marks, row, column, beside, columns)
+    kept_rows = kept(rows, row, grid.horizontal, side, beside)
+    kept_columns = kept(columns, column, grid.vertical, side, above)
     cell = (np.cumsum(kept_rows) - 1)[row] * kept_columns.sum() + (np.cumsum(kept_columns) - 1)[column]
     return Layout(
         straight,
@@ -64,7 +67,25 @@ def lay_out(darkness: Raster, grid: Grid) -> Layout:
         marks,
         cell,
         strays,
+        struck,
     )
+
+
+def single(places: Integers, least: float) -> Integers:
+    """Rules that are too close to hold writing are one. Of a double frame, the inner one counts."""
+    groups = np.split(places, np.flatnonzero(np.diff(places) >= least) + 1)
+    return np.array([groups[0][-1], *(int(group.mean()) for group in groups[1:-1]), groups[-1][0]])
+
+
+def strike_throughs(marks: Marks, rows: Integers) -> Integers:
+    """The rules that run through the middle of a row's writing, and leave too little room on both sides."""
+    heights = np.diff(rows)
+    low = heights < min(1.2 * marks.height, 0.75 * usual(heights))
+    places = rows[1:-1][low[:-1] & low[1:]]
+    ink = np.bincount(marks.y, minlength=rows[-1] + round(marks.height))
+    near, far = round(0.25 * marks.height), round(0.6 * marks.height)
+    through = [2 * min(ink[y - near], ink[y + near]) > ink[max(0, y - far) : y + far].max() for y in places]
+    return places[np.array(through, bool)]
 
 
 def placed(marks: Marks, rows: Integers, columns: Integers) -> tuple[Marks, Integers, Integers, Marks]:
@@ -95,13 +116,15 @@ def merged(marks: Marks, row: Integers, column: Integers, drawn: Mask, columns: 
     return first[row, column]
 
 
-def kept(places: Integers, written: Integers, rules: list[Rule], side: float) -> Mask:
+def kept(places: Integers, written: Integers, rules: list[Rule], side: float, drawn: Mask) -> Mask:
     """Which of the bands between the places are rows. One that holds writing always is."""
     sizes = np.diff(places)
     least = np.full(len(sizes), SLIVER * side)
     for end in 0, -1:
         if not rules[end].strength:
             least[end] = WHOLE * usual(sizes)
+        if drawn[end].mean() < drawn.mean() / 2:  # between the table and some line beside it
+            least[end] = np.inf
     rows: Mask = (sizes >= least) | (np.bincount(written, minlength=len(sizes)) > 0)
     return rows
 

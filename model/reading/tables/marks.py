@@ -40,10 +40,12 @@ def find_marks(writing: Raster, ruled: Mask, cell: float, rule: float) -> Marks:
     count, labels = cv2.connectedComponents(ink)
     y, x = np.divmod(np.flatnonzero(ink > 0), ink.shape[1])
     mark = labels[y, x]
-    # What lies wholly on a rule is a scrap of it.
-    clear = ~ruled[y, x]
-    dark = writing[y, x] > max(SHOW_THROUGH * strength, FAINTEST, 5 * grain)
-    real = np.bincount(mark[clear & dark], minlength=count) >= 2
+    dark = ~ruled[y, x] & (writing[y, x] > max(SHOW_THROUGH * strength, FAINTEST, 5 * grain))
+    # A hairline that hugs a rule is a scrap of it.
+    away = cv2.dilate(ruled.view(np.uint8), np.ones((5, 5), np.uint8))[y, x] == 0
+    length = np.maximum(extents(x, mark, count), extents(y, mark, count))
+    stout = np.bincount(mark[dark & (writing[y, x] > strength / 2)], minlength=count) > 1.4 * length.clip(2)
+    real = stout | (np.bincount(mark[dark & away], minlength=count) >= 2)
     heights, areas = extents(y, mark, count)[real], np.bincount(mark, minlength=count)[real]
     height = max(weighted_median(heights, areas), min(cell / 4, LEAST_HEIGHT))
     return Marks(x, y, mark, height, strength).where(real[mark])

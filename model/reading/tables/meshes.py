@@ -15,6 +15,7 @@ FIRST_SHARE = 0.35  # less than most, since the first rule also meets the stroke
 LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
 CLEAR = 0.7  # of a small mesh's length has bare paper on both sides
 MANY_JUNCTIONS = 16  # too many to be chance
+CREASE = 0.15  # of the darkness of the other rules: anything lighter is a fold in the paper
 ROUNDS = 6
 
 
@@ -26,8 +27,9 @@ class Mesh:
     def stands_clear(self) -> bool:
         """The strokes of a word can form a small mesh too, but have other strokes close beside them."""
         ridges = self.horizontal + self.vertical
-        clear = np.average([ridge.clear for ridge in ridges], weights=[ridge.length for ridge in ridges])
-        return bool(clear > CLEAR) or len(self.horizontal) * len(self.vertical) >= MANY_JUNCTIONS
+        lengths = [ridge.length for ridge in ridges]
+        clear = np.average([ridge.clear for ridge in ridges], weights=lengths) > CLEAR
+        return bool(clear) or len(self.horizontal) * len(self.vertical) >= MANY_JUNCTIONS
 
 
 class Family:
@@ -52,18 +54,22 @@ class Family:
         within: Mask = (along > self.start - slack) & (along < self.end + slack)
         return within
 
-    def vet(self, chosen: Mask, junctions: Floats, meets: Mask) -> bool:
+    def vet(self, chosen: Mask, junctions: Floats, meets: Mask, clear: float = 0) -> bool:
         """Whether all the chosen are rules. Those that are writing are set aside."""
         for index in np.flatnonzero(chosen & ~self.vetted):
             rule = as_rule(self.darkness, self.ridges[index], junctions[index, meets[index]])
-            self.ridges[index], self.free[index] = rule or self.ridges[index], rule is not None
+            self.ridges[index], self.free[index] = (
+                rule or self.ridges[index],
+                bool(rule and rule.clear >= clear),
+            )
         self.vetted |= chosen
         return bool(self.free[chosen].all())
 
     def take(self, chosen: Mask) -> list[Ridge]:
         taken = [self.ridges[index] for index in np.flatnonzero(chosen & self.free)]
         self.free &= ~chosen
-        return taken
+        least = CREASE * np.median([ridge.strength for ridge in taken])
+        return [ridge for ridge in taken if ridge.strength >= least]
 
 
 def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:
@@ -82,12 +88,19 @@ def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:
             if not (across.any() and down.any()):
                 break
             if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):
-                # A rule that merged cells interrupt meets only some of the others.
-                partly_across = rows.free & ((meets & down).sum(axis=1) > 2)
-                partly_down = columns.free & ((meets.T & across).sum(axis=1) > 2)
-                rows.vet(partly_across, x, meets & down)
-                columns.vet(partly_down, y.T, meets.T & across)
+                partly_across = rows.free & partly(meets[:, down], columns.courses[down])
+                partly_down = columns.free & partly(meets.T[:, across], rows.courses[across])
+                rows.vet(partly_across & ~across, x, meets & down, CLEAR)
+                columns.vet(partly_down & ~down, y.T, meets.T & across, CLEAR)
                 yield Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
+
+
+def partly(meets: Mask, courses: Floats) -> Mask:
+    """Beside merged cells, a rule meets only a few of these others, or only the two of the frame."""
+    places = courses.mean(axis=1)
+    framed = meets[:, places.argmin()] & meets[:, places.argmax()] & (len(places) > 2)
+    some: Mask = framed | (meets.sum(axis=1) > 2)
+    return some
 
 
 def mutual(meets: Mask, seed: int, row_lengths: Floats, column_lengths: Floats) -> tuple[Mask, Mask]:

@@ -16,11 +16,12 @@ SHORTEST = 6  # strips
 FAINTEST = 4  # grey levels by which a crest stands out
 VALLEYS = np.array([3, 5, 8, 13, 21])  # pixels from a crest, at which the paper beside it is looked for
 KINK = 1.0  # pixels by which a crest may leave the course of its neighbours
+STAIRS = 0.35  # of the rise between those neighbours is allowed too, since sloping dashes climb in steps
 MOST_KINKS = 0.4  # of a ridge's crests: print and the paper's grain have more
-LONGEST_GAP = 40  # pixels that a rule may be hidden for
-IN_LINE = 3  # pixels by which two pieces of one rule may miss each other
 # A kernel with a sharp tip keeps thin lines apart, and still gives a thick line one crest, in its middle.
-ACROSS = np.exp(-np.abs(np.arange(-6, 7)) / 1.6).astype(np.float32)
+TIP, SURROUND = (np.exp(-np.abs(np.arange(-7, 8)) / width, dtype=np.float32) for width in (1.2, 3))
+# Taking away some of the surround keeps dark writing from swallowing the crest of a faint rule beside it.
+ACROSS = TIP / TIP.sum() - 0.3 * SURROUND / SURROUND.sum()
 ALONG = np.ones(3, np.float32)
 FINE = 16  # steps to a grey level, since a faint line spans only a few levels
 
@@ -41,18 +42,18 @@ class Ridge:
         return across
 
 
-def find_ridges(darkness: Raster) -> list[Ridge]:
-    return joined(chains(*crests(darkness)))
-
-
-def crests(darkness: Raster) -> tuple[Integers, Integers, Floats, Floats]:
-    """The peaks of each strip of the raster: their strip, their row, their exact y and their prominence."""
+def smoothed(darkness: Raster) -> Integers:
+    """A column for each strip, in fine steps of grey. Averaging along the rows makes a dotted rule solid."""
     strips = darkness[:, : darkness.shape[1] // STRIP * STRIP]
     while strips.shape[1] > darkness.shape[1] // STRIP:  # OpenCV halves several times faster than it quarters
         strips = cv2.resize(strips, (strips.shape[1] // 2, len(strips)))
-    smooth = cv2.sepFilter2D(
-        strips, cv2.CV_16S, FINE * ALONG / ALONG.sum(), ACROSS / ACROSS.sum(), borderType=cv2.BORDER_CONSTANT
+    return cv2.sepFilter2D(
+        strips, cv2.CV_16S, FINE * ALONG / ALONG.sum(), ACROSS, borderType=cv2.BORDER_CONSTANT
     )
+
+
+def crests(smooth: Integers) -> tuple[Integers, Integers, Floats, Floats]:
+    """The peaks of each strip: their strip, their row, their exact y and their prominence."""
     peaks = (smooth == cv2.dilate(smooth, np.ones((5, 1), np.uint8))) & (smooth >= FINE * FAINTEST)
     reach, width = VALLEYS[-1], smooth.shape[1]
     padded = cv2.copyMakeBorder(smooth, reach, reach, 0, 0, cv2.BORDER_CONSTANT).ravel()
@@ -82,7 +83,7 @@ def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> lis
     order = order[np.diff(place[order], prepend=-1) > 0]
     label, x, y = label[order], (strip[order] + 0.5) * STRIP - 0.5, y[order]
     inner = label[:-4] == label[4:]
-    kinked: Mask = np.abs(y[:-4] - 2 * y[2:-2] + y[4:]) > KINK
+    kinked: Mask = np.abs(y[:-4] - 2 * y[2:-2] + y[4:]) > KINK + STAIRS * np.abs(y[4:] - y[:-4])
     starts = np.flatnonzero(np.diff(label, prepend=-1, append=-1))
     kinks = np.diff(np.searchsorted(np.flatnonzero(inner & kinked), starts))
     counts = np.diff(starts)
@@ -92,42 +93,3 @@ def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> lis
         for (start, end), wanted in zip(pairwise(starts.tolist()), smooth.tolist(), strict=True)
         if wanted
     ]
-
-
-def joined(ridges: list[Ridge]) -> list[Ridge]:
-    """Join the pieces of a rule that writing or a fold has broken."""
-    if len(ridges) < 2:
-        return ridges
-    ridges = sorted(ridges, key=lambda ridge: ridge.along[0])
-    # A ridge's last crests are often led astray by whatever broke it.
-    start_x, start_y, end_x, end_y, length = np.array(
-        [(r.along[2], r.across[2], r.along[-3], r.across[-3], r.length) for r in ridges]
-    ).T
-    rise, run = end_y - start_y, end_x - start_x
-    following: dict[int, int] = {}
-    taken = np.zeros(len(ridges), bool)
-    for index in np.argsort(-length).tolist():
-        gap = start_x - end_x[index]
-        slope = (rise + rise[index]) / (run + run[index])
-        miss = np.abs(start_y - end_y[index] - slope * gap)
-        reach = np.minimum(LONGEST_GAP, np.maximum(length, length[index]) / 4) + 4 * STRIP
-        fits = np.flatnonzero((gap > 0) & (gap < reach) & (miss < IN_LINE) & ~taken)
-        if len(fits):
-            following[index] = int(fits[length[fits].argmax()])
-            taken[following[index]] = True
-    wholes = []
-    for index in np.flatnonzero(~taken).tolist():
-        pieces = [ridges[index]]
-        while index in following:
-            index = following[index]
-            pieces.append(ridges[index])
-        wholes.append(end_to_end(pieces))
-    return wholes
-
-
-def end_to_end(pieces: list[Ridge]) -> Ridge:
-    if len(pieces) == 1:
-        return pieces[0]
-    along, first = np.unique(np.concatenate([piece.along for piece in pieces]), return_index=True)
-    across = np.concatenate([piece.across for piece in pieces])[first]
-    return Ridge(along, across)

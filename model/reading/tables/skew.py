@@ -10,7 +10,7 @@ from inkdigit.common.arrays import Floats, Raster
 SMALLEST = 400, 80  # pixels along the longer and the shorter side: a smaller picture is enlarged
 MOST_ZOOM = 4
 THUMBNAIL = 256  # pixels
-LEVEL = 8  # degrees of slope, up to which rules are traced as they are
+LEVEL = 6  # degrees of slope, up to which rules are traced as they are
 DISTINCT = 2  # times the power of the usual direction, that rules give theirs
 
 

@@ -6,6 +6,8 @@ from typing import Literal
 from inkdigit.common.arrays import Floats
 from inkdigit.ink.line import Line
 
+Kind = Literal["table", "boxes"]
+
 
 @dataclass(frozen=True)
 class Field:
@@ -18,6 +20,6 @@ class Field:
 
 @dataclass(frozen=True)
 class Table:
-    kind: Literal["table", "boxes"]
+    kind: Kind
     outline: Floats  # (points, 2): a polygon around the rules and all the writing that the cells hold
     rows: list[list[Field]]  # all of one length

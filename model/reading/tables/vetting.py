@@ -1,18 +1,22 @@
 """Tells a rule from writing that happens to stand in line, such as a column of ones."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Raster
-from inkdigit.reading.tables.ridges import Ridge
+from inkdigit.common.arrays import Floats, Integers, Raster
+from inkdigit.reading.tables.ridges import STRIP, Ridge
 
 BESIDE = 12  # pixels to either side of a ridge that are looked at
-BREAK = 0.45  # of the ridge's darkness: anything lighter is a break in it
+LONGEST_STRETCH = 100  # pixels
+DOT_GAP = 0.6  # of the dots' darkness, which blur leaves between them
+BREAK = 0.4  # of the ridge's darkness: anything lighter is a break in it
 DEEP = 14  # grey levels that a break is at least deep, so that the grain on a faint rule is none
 DOTS = 2.3  # breaks to a cell; writing has two, one before it and one after
 CLEAR = 0.6  # of a dotted rule's length has bare paper on both sides
+BARE = 0.85  # likewise, for a rule that may fade here and there
 
 
 def band(darkness: Raster, along: Floats, across: Floats, reach: int = BESIDE) -> Raster:
@@ -33,21 +37,39 @@ def half_width(profile: Floats, share: float) -> int:
 
 def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     """The ridge with its measurements, if it runs unbroken from junction to junction or is cleanly dotted."""
-    stops = np.unique((junctions if len(junctions) > 1 else ridge.along[[1, -2]]).astype(int))
-    # A rule drawn by hand may stop short of the outermost junctions.
-    if len(stops) > 2 or ridge.length > 100:
-        stops = np.unique(stops.clip(int(ridge.along[2]), int(ridge.along[-3])))
-    if stops[-1] - stops[0] < 8:
+    stops = stretches(ridge, junctions)
+    if stops[-1] - stops[0] < 2 * STRIP:
         return None
     along = np.arange(stops[0], stops[-1] + 1)
     pixels = band(darkness, along, ridge.at(along))
     middle = pixels[BESIDE - 1 : BESIDE + 2].max(axis=0)
-    level = float(np.sort(middle)[len(middle) * 7 // 10])
-    light = min(BREAK * level, level - DEEP)
-    broken = middle < light
+    level, dots = np.sort(middle)[[len(middle) // 2, len(middle) * 3 // 4]].tolist()
     reach = min(half_width(pixels.mean(axis=1), 0.3) + 2, BESIDE)
     beside = np.maximum(pixels[BESIDE - reach], pixels[BESIDE + reach])
-    clear = float((beside < max(0.6 * level, DEEP))[~broken].mean())
-    solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.6
-    dotted = np.count_nonzero(broken[1:] & ~broken[:-1]) > DOTS * (len(stops) - 1) and clear > CLEAR
-    return replace(ridge, strength=max(level, 1), clear=clear) if solid or dotted else None
+    gaps = middle < min(DOT_GAP * dots, dots - DEEP)
+    clear = float((beside < max(0.6 * dots, DEEP))[~gaps].mean())
+    broken = middle <= max(min(BREAK * level, level - DEEP), 0.1 * dots * (dots > 2 * DEEP) - 1)
+    solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.5
+    solid |= clear > BARE and broken.mean() < 0.06
+    dotted = not solid and clear > CLEAR and regular(np.flatnonzero(gaps[1:] & ~gaps[:-1]), len(stops) - 1)
+    return replace(ridge, strength=max(level if solid else dots, 1), clear=clear) if solid or dotted else None
+
+
+def regular(dots: Integers, cells: int) -> bool:
+    """Whether these are many, and most follow each other at one distance."""
+    if len(dots) <= max(DOTS * cells, 3):
+        return False
+    steps = np.sort(np.diff(dots))
+    step = steps[len(steps) // 2]
+    return bool((np.abs(steps - step) <= 1 + step / 8).mean() > 0.65)
+
+
+def stretches(ridge: Ridge, junctions: Floats) -> Integers:
+    """Where a ridge is divided to be judged: at its junctions, and in between where those are far apart."""
+    start, end = ridge.along[[2, -3]]
+    if ridge.length > LONGEST_STRETCH or len(junctions) < 2:
+        # A rule drawn by hand may stop short of the outermost junctions.
+        junctions = np.array([start, *junctions[(junctions > start + 12) & (junctions < end - 12)], end])
+    stops = np.unique(junctions.astype(int)).tolist()
+    between = (np.linspace(a, b, (b - a) // LONGEST_STRETCH + 1, endpoint=False) for a, b in pairwise(stops))
+    return np.concatenate([*between, stops[-1:]]).astype(int)
