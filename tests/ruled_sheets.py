@@ -32,6 +32,8 @@ class Style:
     headed: bool = False
     titled: bool = False  # a first row that is one merged cell
     striped: bool = False
+    named: bool = False  # a first column of printed names, close to its left rule
+    aligned: bool = False  # printed numbers, all of one length and starting with 1
 
 
 @dataclass(frozen=True)
@@ -147,13 +149,25 @@ class Sheet:
                     self.write(str(self.rng.choice(HEADINGS)), x + width / 2, y, size, printed=True)
                 texts.append(["?"] * len(widths))
             else:
-                texts.append([self.entry(sum(ends) / 2, y, height, style) for ends in pairwise(xs)])
+                entries = [
+                    self.entry(sum(ends) / 2, y, height, style) for ends in pairwise(xs[style.named :])
+                ]
+                texts.append(
+                    [self.name(xs[0], y, min(height, widths[0] / 11))] + entries if style.named else entries
+                )
         self.tables.append(texts)
+
+    def name(self, left, y, height):
+        word = printed_word(" ".join(self.rng.choice(HEADINGS, 2)), round(height))
+        self.stamp(word, left + 3 + word.shape[1] / 2, y, 0.85)
+        return "?"
 
     def entry(self, x, y, height, style):
         if self.rng.random() < style.empty:
             return ""
         text, printed = random_number(style.longest, self.rng), self.rng.random() < style.printed
+        if style.aligned:
+            text, printed = str(10 ** (style.longest - 1) + self.rng.integers(10)), True
         dx, dy = self.rng.uniform(-1, 1, 2) * style.astray * style.row_height * (not printed)
         self.write(text, x + dx / 2, y + dy, height, style.ink, printed)
         return text
@@ -197,6 +211,7 @@ def sheet_with_table(rng, rows=6, columns=4, style=None, paper="plain", uneven=0
     style = style or Style()
     narrowest = style.row_height * (0.9 * style.fill * style.longest + 0.5)
     widths = narrowest * (1 + uneven * rng.random(columns))
+    widths[0] = max(widths[0], style.named * style.row_height * style.fill * 11)
     height = style.row_height * (rows + style.headed + style.titled)
     sheet = Sheet(round(widths.sum()) + 140, round(height) + 140, rng)
     sheet.paper(paper)

@@ -20,7 +20,7 @@ ALONG_A_SIDE = np.linspace(0.08, 0.92, 10)[:, None]
 def upright(dividers: list[Ridge]) -> list[Ridge]:
     """Without the tall strokes that reach from the top of a box to its bottom."""
     x = np.array([divider.across[0] for divider in dividers])
-    slopes = np.array([np.median(each.across[2:] - each.across[:-2]) / (2 * STRIP) for each in dividers])
+    slopes = np.array([divider.slope for divider in dividers])
     ends = [x.argmin(), x.argmax()]
     off = np.minimum(np.abs(slopes - np.interp(x, x[ends], slopes[ends])), np.abs(slopes - np.median(slopes)))
     return [divider for divider, lean in zip(dividers, off, strict=True) if lean < LEANING]

@@ -60,10 +60,13 @@ def ownership(layout: Layout) -> tuple[Integers, Mask]:
 
 
 def cut_off_cells(layout: Layout) -> Mask:
-    """Those whose writing runs out of the picture."""
-    x, y = layout.straight.on_page(layout.marks.x, layout.marks.y).T
+    """Those that the picture's edge cuts through, and their writing with them."""
+    marks = layout.marks
+    x, y = layout.straight.on_page(marks.x, marks.y).T
     height, width = layout.straight.page_shape
     at_edge = (np.minimum(x, y) < 1) | (x > width - 2) | (y > height - 2)
+    at_edge &= (marks.x >= layout.columns.min()) & (marks.x <= layout.columns.max())
+    at_edge &= (marks.y >= layout.rows.min()) & (marks.y <= layout.rows.max())
     return np.bincount(layout.cell[at_edge], minlength=len(layout.rows) * len(layout.columns)) > 0
 
 

@@ -72,7 +72,7 @@ def find_grids(darkness: Raster, horizontal: list[Ridge]) -> Iterator[Grid]:
     meshes = []
     if vertical := find_ridges(transposed):
         found = find_meshes(Family([*horizontal], darkness), Family(vertical, transposed))
-        meshes = [mesh for mesh in found if mesh.stands_clear()]
+        meshes = [mesh for mesh in found if mesh.is_credible()]
     framed = {id(ridge.along) for mesh in meshes if len(mesh.horizontal) > 1 for ridge in mesh.horizontal}
     combs = {id(each.along): comb_on(darkness, each) for each in horizontal if id(each.along) not in framed}
     yield from filter(None, combs.values())

@@ -14,7 +14,9 @@ MOST_SHORT_BY = 16  # pixels
 FIRST_SHARE = 0.35  # less than most, since the first rule also meets the strokes that touch it
 LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
 CLEAR = 0.7  # of a small mesh's length has bare paper on both sides
-MANY_JUNCTIONS = 16  # too many to be chance
+ALIKE = 0.45  # of the darkness of a small mesh's rules one way, that those the other way have
+ASKEW = 0.2  # radians by which its corners may differ from right angles
+MANY = 4  # long rules each way are no chance
 CREASE = 0.15  # of the darkness of the other rules: anything lighter is a fold in the paper
 ROUNDS = 6
 
@@ -24,12 +26,20 @@ class Mesh:
     horizontal: list[Ridge]
     vertical: list[Ridge]
 
-    def stands_clear(self) -> bool:
-        """The strokes of a word can form a small mesh too, but have other strokes close beside them."""
+    def is_credible(self) -> bool:
+        """Strokes of writing can form a small mesh too, with each other or with a pattern in the paper."""
+        families = self.horizontal, self.vertical
+        if (
+            min(map(len, families)) >= MANY
+            and min(np.median([r.length for r in each]) for each in families) > LONE_RULE
+        ):
+            return True
         ridges = self.horizontal + self.vertical
-        lengths = [ridge.length for ridge in ridges]
-        clear = np.average([ridge.clear for ridge in ridges], weights=lengths) > CLEAR
-        return bool(clear) or len(self.horizontal) * len(self.vertical) >= MANY_JUNCTIONS
+        clear = np.average([ridge.clear for ridge in ridges], weights=[ridge.length for ridge in ridges])
+        lighter, darker = sorted(np.median([ridge.strength for ridge in each]) for each in families)
+        askew = abs(sum(np.median([ridge.slope for ridge in each]) for each in families))
+        long = min(max(ridge.length for ridge in each) for each in families) > 2 * LONE_RULE
+        return bool(long or (clear > CLEAR and lighter > ALIKE * darker and askew < ASKEW))
 
 
 class Family:

@@ -12,6 +12,7 @@ EVEN = 0.2  # by which the spaces between a paper's rulings differ from their me
 FAINT = 0.45  # of the ink's darkness: a paper's rulings are lighter
 LIGHTER = 0.55  # likewise, of the darkness of rules drawn on the paper
 RUNS_ON = 40  # pixels by which a paper's rulings are longer than a table drawn on it is wide
+PATTERN = 0.15  # likewise: a row of boxes that is lighter is a pattern in the paper
 PALE = 40  # grey levels: so are these, where nothing is written
 FEWEST_SQUARES = 24
 FILLED = 0.35  # of its cells: a table of squares that the picture cuts off has writing in more
@@ -102,4 +103,6 @@ def is_table(grid: Grid, layout: Layout) -> bool:
         return (
             filled.size == 1 and filled.all() and layout.marks.height > height / 4 and not grid.open_sides()
         )
+    if len(layout.rows) == 1 and darkness_of(grid.horizontal) < PATTERN * max(layout.marks.strength, PALE):
+        return False
     return filled.size >= 4 or filled.mean() >= 0.5

@@ -37,6 +37,12 @@ class Ridge:
     def length(self) -> float:
         return float(self.along[-1] - self.along[0])
 
+    @property
+    def slope(self) -> float:
+        """A median, which writing that touches the ridge does not move."""
+        rises = np.sort(self.across[2:] - self.across[:-2])
+        return float(rises[len(rises) // 2]) / (2 * STRIP)
+
     def at(self, along: Floats) -> Floats:
         across: Floats = np.interp(along, self.along, self.across)
         return across

@@ -7,18 +7,16 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 
-SMALLEST = 400, 80  # pixels along the longer and the shorter side: a smaller picture is enlarged
-MOST_ZOOM = 4
+SMALLEST = 40  # pixels along the shorter side: a smaller picture is enlarged
 THUMBNAIL = 256  # pixels
+NARROWEST = 120  # pixels
 LEVEL = 6  # degrees of slope, up to which rules are traced as they are
 DISTINCT = 2  # times the power of the usual direction, that rules give theirs
 
 
 def enlarged(darkness: Raster) -> tuple[Raster, Floats]:
     """With the homography that leads back."""
-    zoom = min(
-        MOST_ZOOM, math.ceil(max(SMALLEST[0] / max(darkness.shape), SMALLEST[1] / min(darkness.shape)))
-    )
+    zoom = math.ceil(SMALLEST / min(darkness.shape))
     if zoom == 1:
         return darkness, np.eye(3)
     shift = (1 / zoom - 1) / 2
@@ -28,13 +26,12 @@ def enlarged(darkness: Raster) -> tuple[Raster, Floats]:
 
 def slope(darkness: Raster) -> float:
     """Degrees, from −45 to 45. Straight lines put their power along one spoke of the Fourier transform."""
-    while max(darkness.shape) >= 2 * THUMBNAIL and min(darkness.shape) > 1:
+    if min(darkness.shape) < max(NARROWEST, max(darkness.shape) / 8):
+        return 0  # too narrow to hold a table that slopes much
+    while max(darkness.shape) >= 2 * THUMBNAIL:
         darkness = cv2.resize(darkness, None, fx=0.5, fy=0.5)
-    small = (
-        cv2.resize(darkness, None, fx=(scale := THUMBNAIL / max(darkness.shape)), fy=scale)
-        if min(darkness.shape) > 4
-        else darkness[:1, :1]
-    )
+    scale = min(1, THUMBNAIL / max(darkness.shape))
+    small = cv2.resize(darkness, None, fx=scale, fy=scale)
     padded = np.zeros((THUMBNAIL, THUMBNAIL), np.float32)
     padded[: len(small), : small.shape[1]] = cv2.subtract(small, cv2.blur(small, (5, 5)))
     spectrum = cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT)
