@@ -3,6 +3,7 @@
 import asyncio
 from codecs import BOM_UTF8
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -13,9 +14,10 @@ from python_multipart.multipart import File, parse_options_header
 
 from inkdigit import Block
 from inkdigit.app.api.messages import MAX_ITEMS, Sheet
+from inkdigit.app.api.pdf_pictures import picture_of
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import JsonInput, Source, decode, source_in
-from inkdigit.imaging.picture import Picture
+from inkdigit.imaging.picture import Picture, is_pdf
 
 MAX_BODY = 25_000_000
 MAX_PARTS = 20
@@ -25,7 +27,6 @@ UPLOAD_SECONDS = 60
 MAX_ARRIVING = 4 * MAX_BODY
 SMALL_BODY = 250_000  # bytes; several lines of pen strokes fit
 SMALL_PICTURE = 200_000  # pixels; a canvas is below this and a photo above
-PDF_START, PDF_START_IN_BASE64 = b"%PDF-", b"JVBERi0"
 
 # A list would be built whole before its length could be checked; this stops one item past the limit.
 Items: Any = msgspec.defstruct(
@@ -61,11 +62,21 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
 async def read_input(request: Request) -> tuple[Callable[[], Source], bool]:
     """A function that opens the input, and whether the input is small, like a drawing."""
     content_type, body = request.headers.get("content-type", ""), await read_body(request)
-    # Even opening a PDF may have to wait, for another one's page to be drawn.
-    if len(body) > SMALL_BODY or PDF_START in body or PDF_START_IN_BASE64 in body:
-        return lambda: source_of(content_type, body), False
-    source = source_of(content_type, body)
-    return lambda: source, pixel_count(source) <= SMALL_PICTURE and page_count(source) == 1
+    if len(body) <= SMALL_BODY:
+        with suppress(SlowToOpenError):
+            source = source_of(content_type, body, unless_pdf)
+            return lambda: source, pixel_count(source) <= SMALL_PICTURE and page_count(source) == 1
+    return lambda: source_of(content_type, body, picture_of), False
+
+
+class SlowToOpenError(Exception):
+    """Even opening a PDF may have to wait, for another one's page to be drawn."""
+
+
+def unless_pdf(content: bytes) -> Picture:
+    if is_pdf(content):
+        raise SlowToOpenError
+    return Picture(content)
 
 
 def page_count(source: Source) -> int:
@@ -76,21 +87,21 @@ def pixel_count(source: Source) -> int:
     return source.pixel_count if isinstance(source, Picture) else 0
 
 
-def source_of(content_type: str, body: bytes) -> Source:
+def source_of(content_type: str, body: bytes, picture: Callable[[bytes], Picture]) -> Source:
     kind = content_type.partition(";")[0].strip().lower()
     require(body, "The body is empty: send strokes, pixels or a picture.", "no_input")
     if kind == "application/json":
-        return json_source(body.removeprefix(BOM_UTF8))
+        return json_source(body.removeprefix(BOM_UTF8), picture)
     if kind == "multipart/form-data":
-        return Picture(uploaded_file(content_type, body))
+        return picture(uploaded_file(content_type, body))
     is_file = kind.startswith("image/") or kind in ("application/pdf", "application/octet-stream")
     supported = "application/json, multipart/form-data, image/*, application/pdf or application/octet-stream"
     require(is_file, f"Content-Type must be {supported}.", "unsupported_type")
-    return Picture(body)
+    return picture(body)
 
 
-def json_source(text: bytes | msgspec.Raw) -> Source:
-    return source_in(decode(text, JsonInput, "Send a JSON object with strokes, image or pixels"))
+def json_source(text: bytes | msgspec.Raw, picture: Callable[[bytes], Picture] = picture_of) -> Source:
+    return source_in(decode(text, JsonInput, "Send a JSON object with strokes, image or pixels"), picture)
 
 
 def batch_items(body: bytes) -> list[msgspec.Raw]:

@@ -18,7 +18,7 @@ MEANINGS = {
 }
 STATUS = {  # any other code has 422
     **dict.fromkeys(["invalid_json", "invalid_form", "incomplete_body"], 400),
-    **dict.fromkeys(["body_too_large", "image_too_large", "reply_too_large"], 413),
+    **dict.fromkeys(["body_too_large", "image_too_large", "reply_too_large", "too_complex"], 413),
     **dict.fromkeys(["too_many_points", "too_many_items", "too_many_pages", "too_many_cells"], 413),
     **dict.fromkeys(["unsupported_type", "not_a_picture"], 415),
     **dict.fromkeys(["busy", "out_of_memory"], 503),

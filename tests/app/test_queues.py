@@ -9,11 +9,11 @@ import httpx2
 import pytest
 from starlette.requests import ClientDisconnect
 
+from inkdigit.app.api.pdf_pictures import PROCESS
 from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.service import create_app
 from inkdigit.app.api.settings import Settings
 from inkdigit.common.errors import InputError
-from inkdigit.imaging.decoding import pdf
 from inkdigit.reading import recogniser
 from tests.app.documents import document, page_with, raw
 from tests.photos import encoded, neat, strokes
@@ -99,7 +99,7 @@ def test_a_photo_is_read_between_the_pages_of_a_document(monkeypatch):
 def test_drawings_are_answered_while_a_pdf_is_being_drawn():
     async def visit():
         async with in_process() as client:
-            with pdf.LOCK:
+            with PROCESS.lock:
                 waiting = asyncio.create_task(client.post("/read", **raw(document(["42"]))))
                 await asyncio.sleep(0)
                 long_drawing = raw(json.dumps(SEVEN) + " " * 200_000, "application/json")
