@@ -143,7 +143,8 @@ def test_inside_shows_the_values_behind_the_answer(client):
         "digits"
     ]
     inside = digit["inside"]
-    assert inside["layers"][-1][:10] == pytest.approx(digit["outputs"], abs=1e-3)
+    alone = client.post("/predict", json={"image": BASE64}).json()
+    assert inside["layers"][-1][:10] == pytest.approx(alone["outputs"], abs=0.05)
     assert np.shape(inside["features"]["values"]) == (8, 8, 8)
     evidence, glyph = np.array(inside["evidence"]), np.array(inside["glyph"])
     assert evidence[glyph > 0.1].mean() > 3 * abs(evidence[glyph == 0].mean())

@@ -17,6 +17,7 @@ from inkdigit.imaging.decoding.limits import MAX_PAGES
 from tests.app.documents import document, empty_pdf, sheet
 from tests.photos import coverage, encoded, neat, painted, strokes
 from tests.serving import serving
+from tests.written_pages import written
 
 SEVEN = {"strokes": strokes(neat("7"))}
 JSON, PICTURE = "application/json", "image/png"
@@ -88,11 +89,17 @@ PAST_A_LIMIT = {
         lambda: batch_of(png_declaring(7000, 7000), 900),
         "image_too_large",
     ),
-    "specks": ("/read", PICTURE, specks, "too_many_marks"),
+    "specks": ("/predict", PICTURE, specks, "too_many_marks"),
     "strokes": (
         "/read",
         JSON,
-        lambda: json.dumps({"strokes": [[[x, 0]] for x in range(9999)]}),
+        lambda: json.dumps({"strokes": [[[x, 0], [x, 2]] for x in range(30_000)]}),
+        "too_many_marks",
+    ),
+    "inside": (
+        "/read?inside=true",
+        JSON,
+        lambda: json.dumps({"strokes": strokes(written(["2027" * 5] * 16).drawing())}),
         "too_many_digits",
     ),
 }

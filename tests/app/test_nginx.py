@@ -12,7 +12,9 @@ from tests.serving import ROOT, free_port, serving, wait_until_healthy
 
 pytestmark = pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
 RECIPE = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operation.md").read_text("utf-8"), re.DOTALL)[1]
-FOLDERS = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+FOLDERS = "".join(
+    f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+)
 PDF = document(["42"]).replace(b"\n", b"\n%" + b" " * 10**6 + b"\n", 1)  # more than nginx keeps in memory
 
 
