@@ -19,7 +19,7 @@ def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) ->
     sheet = Sheet(page)
     layout = sheet.layout()
     upright = read_layout(reader, layout, options)
-    if lone := as_lone_digit(upright, page, reader.digits, options):
+    if lone := as_lone_digit(upright, page, layout, reader.digits, options):
         return lone
     if not upright.digits or legibility(upright.digits) >= READS_WELL:
         return upright

@@ -33,7 +33,7 @@ def read_layout(reader: LineReader, layout: Layout, options: ReadOptions) -> Rea
     cuttings = layout.writing.rows(turned)  # first, since a page that is too full is refused here
     tables = [Passage(*read_table(table, reader, options, layout.to_input)) for table in layout.tables]
     rows = read_rows(reader, cuttings, options)
-    passages = in_order(rows, [table for table in tables if table.block.text], turned)
+    passages = in_order(rows, [table for table in tables if table.characters], turned)
     characters = [character for passage in passages for character in passage.characters]
     require(len(characters) <= MAX_CHARACTERS, TOO_MUCH, "too_many_marks")
     blocks = []

@@ -1,39 +1,53 @@
-"""Where a page holds one digit and nothing else, reading gives the very answer that `predict` gives."""
+"""Where a page holds one character and nothing else, reading gives the very answer that `predict` gives."""
 
 import math
 
 import msgspec
 
+from inkdigit.imaging.cell import is_cell_sized
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing, Ink, bounds
 from inkdigit.reading.characters import around
 from inkdigit.reading.digits import DigitReader, meant
+from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.line_view import details
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Answer, Block, Box, Cell, Character, Reading
 
-MOST_PIECES = 4  # characters that one digit may have been taken for
-WIDEST = 1.1  # heights: the width of such a digit
-SAME_INK = 0.4  # the least share of their joint box that the boxes of one and the same writing both cover
+MOST_PIECES = 4  # characters that one may have been taken for
+WIDEST, TALLEST = 1.6, 1.8  # widths to a height, and heights to a width, of what was taken for several
+SAME_INK = 0.4  # of their joint box: the least that two boxes around the same writing share
+NO_DIGIT = 0.8  # the digit network's output for a letter or sign, above which it is believed
 
 
 def as_lone_digit(
-    reading: Reading, page: Page | Drawing, digits: DigitReader, options: ReadOptions
+    reading: Reading, page: Page | Drawing, layout: Layout, digits: DigitReader, options: ReadOptions
 ) -> Reading | None:
-    """None if the page holds anything else."""
+    """None if the reading stands as it is."""
     if not may_be_one(reading):
         return None
     ink = meant(page) if isinstance(page, Drawing) else page.digit_ink()
+    if not ink:
+        # The scraps of frame around a form's empty cell are easily read as a 1.
+        empty_cell = isinstance(page, Page) and is_cell_sized(page.grey)
+        return Reading("", [], [], reading.lines) if empty_cell else None
     (answer,) = digits.answers([ink], options.min_confidence)
-    if not ink or not overrules(answer, box := box_of(ink), reading):
+    box = box_of(ink)
+    if answer.digit is not None:
+        stands = is_likelier(answer, box, reading)
+    elif len(reading.digits) == 1:  # a sign stays that sign, and a "?" may yet be a turned number
+        stands = reading.text.isdigit() and overlap(box, reading.digits[0].box) > SAME_INK
+    else:
+        in_one_piece = len(layout.writing.marks) == 1 or "?" in reading.text
+        stands = len(reading.digits) > 1 and in_one_piece and is_letter(ink, box, digits)
+    if not stands:
         return None
-    symbol = str(answer.digit) if answer.digit is not None and str(answer.digit) in options.symbols else "?"
-    if answer.digit is not None and symbol == "?":
+    if answer.digit is not None and str(answer.digit) not in options.symbols:
         answer = msgspec.structs.replace(answer, digit=None, reason="not_a_digit")
+    symbol, confidence = ("?", 0.0) if answer.digit is None else (str(answer.digit), answer.confidence)
     extras = details(digits, ink) if options.inside else {}
     character = Character(**msgspec.structs.asdict(answer), symbol=symbol, box=box, **extras)
-    number = page.number if isinstance(page, Page) else 1
-    block = Block("lines", number, 0, box, [[Cell(symbol, 0 if symbol == "?" else answer.confidence, box)]])
+    block = Block("lines", layout.page_number, 0, box, [[Cell(symbol, confidence, box)]])
     return Reading(symbol, [block], [character], reading.lines)
 
 
@@ -46,17 +60,19 @@ def may_be_one(reading: Reading) -> bool:
     return width < WIDEST * height
 
 
-def overrules(answer: Answer, box: Box, reading: Reading) -> bool:
-    """Whether the digit network's answer for the ink in this box stands in place of the reading."""
-    if not reading.digits:
-        return answer.digit is not None
-    if overlap(box, around([each.box for each in reading.digits])) < SAME_INK:
-        return False
-    if len(reading.digits) > 1:
-        chance = math.prod(cell.confidence for block in reading.blocks for row in block.rows for cell in row)
-        return answer.digit is not None and ("?" in reading.text or answer.confidence > chance)
-    # A sign stays that sign. A "?" may be a turned number, which is yet to be tried.
-    return answer.digit is not None or reading.text.isdigit()
+def is_likelier(answer: Answer, box: Box, reading: Reading) -> bool:
+    """Whether this digit, found in this box, is a better account of the page than the reading."""
+    if len(reading.digits) <= 1:
+        return all(overlap(box, each.box) >= 0 for each in reading.digits)
+    chance = math.prod(cell.confidence for block in reading.blocks for row in block.rows for cell in row)
+    same = overlap(box, around([each.box for each in reading.digits])) > 2 * SAME_INK
+    return same and answer.confidence > (NO_DIGIT if "?" in reading.text else max(NO_DIGIT, chance))
+
+
+def is_letter(ink: Ink, box: Box, digits: DigitReader) -> bool:
+    """As an H, which is not the 11 that it may be read as. Anything taller may be a sideways number."""
+    outputs = dict(zip(digits.model.classes, digits.outputs([ink])[0].tolist(), strict=True))
+    return outputs.get("none", 0) > NO_DIGIT and box[3] < TALLEST * box[2]
 
 
 def box_of(ink: Ink) -> Box:
@@ -68,7 +84,7 @@ def box_of(ink: Ink) -> Box:
 
 
 def overlap(one: Box, other: Box) -> float:
-    """Along the joint box's longer side, since a 1 has next to no width."""
+    """Along their joint box's longer side, since a 1 has next to no width. Negative if they are apart."""
     _, _, width, height = around([one, other])
     axis = int(height > width)
     shared = min(box[axis] + box[axis + 2] for box in (one, other)) - max(one[axis], other[axis])
