@@ -10,6 +10,7 @@ from inkdigit.reading.layout.marks import Marks, nearest
 ALIKE = 0.55  # the least ratio of the heights of two neighbours in a chain
 IN_STEP = 0.4  # how far their middles may differ
 REACH = 3  # the widest gap in a chain, and between a sign and its row
+DOT_REACH = 1.3  # the widest gap between a point and its row
 FAR_APART = 2.5  # a gap at which a row is cut in parts, each to be read at its own scale and level
 HANG = 0.22  # how far below the middle of its row a small mark is expected
 STIFFNESS = 20  # square heights that are added to the spread of a chain, so that a short one counts as level
@@ -91,40 +92,48 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
     """The mark through which the chain joins a row, if it lies in one."""
     members, (levels, heights, slopes) = chain.members, bands
     left, right = marks.low[members[0], 0], marks.high[members[-1], 0]
-    gap = np.maximum(marks.low[hosts, 0] - right, left - marks.high[hosts, 0]).clip(0) / heights
+    before, after = marks.low[hosts, 0] - right, left - marks.high[hosts, 0]
+    gaps = np.maximum(before, after).clip(0) / heights
     x, own_x = marks.centre[hosts, 0], marks.centre[members, 0]
     run = x.clip(own_x[0], own_x[-1]) - x
     below = np.interp(x, own_x, chain.levels) - levels - run * (slopes + chain.slope) / 2
     below /= np.maximum(heights, chain.height)
-    shares, few = chain.height / heights, len(members) < 3
-    # Points and commas hang below their row, so between two rows they are the upper one's.
-    below -= HANG * ((shares < 0.8) & few & (gap < 0.8) & ~marks.flat[members[0]])
-    best = int(np.argmin(np.abs(below) + 0.1 * np.minimum(gap, 10)))
-    share = shares[best]
-    within = marks.low[hosts[best], 0] < left and right < marks.high[hosts[best], 0]
-    if (chain.doubtful and share > 1.6) or (within and not few and share < 0.4):
+    costs = np.abs(below) + 0.1 * np.minimum(gaps, 10)
+    if len(members) < 3:
+        # Points and commas hang below their row, so between two rows they are the upper one's.
+        small = chain.height < 0.8 * heights
+        costs = np.where(small, np.abs(below - HANG * ~marks.flat[members[0]]) + 0.4 * np.minimum(gaps, 2), costs)
+    best = int(np.argmin(costs))
+    host, share = int(hosts[best]), chain.height / heights[best]
+    enclosed = marks.low[host, 0] < left and right < marks.high[host, 0] and len(members) >= 3
+    if (chain.doubtful and share > 1.6) or (enclosed and share < 0.4):
         return None  # the larger of the two is no character, but a stain or a drawing
-    if few and marks.dots[members].all():
-        fits = -0.8 < below[best] < 0.7 and gap[best] < 1.2
-    elif few and marks.flat[members].all():  # a sign, or the bar of a 5
-        fits = abs(below[best]) < 1 and gap[best] < REACH
-    elif gap[best] < 0.3 and is_bar_of_five(chain, marks, hosts[best]):
-        fits = True
-    elif share < SMALL:
-        fits = abs(below[best]) < (0.9 if few else 0.5) and (gap[best] < 1.2 or stands_alone(chain, marks))
-    elif few and share < 0.8 and gap[best] < 0.8:  # a comma need only come near the row
-        fits = -0.5 - share / 2 - HANG < below[best] < 0.6 + share / 2
-    else:
-        fits = abs(below[best]) < (0.5 + share / 2 if share < 0.65 else 0.62)
-    return int(hosts[best]) if fits else None
+    highest, lowest = room_for(chain, marks, share, gaps[best])
+    return host if highest < below[best] < lowest or is_bar_of_five(chain, marks, host) else None
+
+
+def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[float, float]:
+    """How far above and below a row's middle its own may be, at this share of the row's height and this gap."""
+    members, touching, nowhere = chain.members, 0.5 + share / 2, (0, 0)
+    if len(members) < 3:
+        if marks.dots[members].all():
+            return (-0.7, 0.95) if gap < DOT_REACH else nowhere
+        if marks.flat[members].all():  # a sign, or the bar of a 5
+            return (-1, 1) if gap < REACH else nowhere
+        if share < 0.8 and gap < DOT_REACH:  # a comma need only come near the row
+            return -touching, touching + 0.35
+    if share < SMALL:
+        return (-0.5, 0.5) if gap < REACH or stands_alone(chain, marks) else nowhere
+    return (-touching, touching) if share < 0.65 else (-0.62, 0.62)
 
 
 def is_bar_of_five(chain: Chain, marks: Marks, body: int) -> bool:
     """A quick hand leaves the bar afloat, and may bend it."""
     bar, height = chain.members[0], marks.height[body]
-    gap = marks.low[body, 1] - marks.high[bar, 1]
     lying = marks.width[bar] > 1.3 * marks.height[bar] and marks.height[bar] < 0.6 * height
-    return len(chain.members) == 1 and lying and abs(gap) < 0.3 * height
+    beside = max(marks.low[bar, 0] - marks.high[body, 0], marks.low[body, 0] - marks.high[bar, 0])
+    above = marks.low[body, 1] - marks.high[bar, 1]
+    return len(chain.members) == 1 and lying and max(beside, abs(above)) < 0.3 * height
 
 
 def stands_alone(chain: Chain, marks: Marks) -> bool:

@@ -12,16 +12,17 @@ from inkdigit.ink.rasters import above, quantile
 STEP = 6  # pixels that a line is followed at a time
 FOLLOWED = 0.05  # of the page's longer side: how far a ruling is followed from each point
 SHORTEST = 0.1  # of the page: a piece of a ruling, as where it leaves the picture at a slant
-LEVEL_LINES = 3, 0.4  # paper is ruled if this many lines run through this share of it
-UPRIGHT_LINES = 8, 0.65  # the same for upright lines alone, which might be ones
+LONG = 0.4  # of the page: how far a whole ruling runs at least
+RULED = 2.8  # page widths that rulings add up to, and the three bars of a digit do not
+RULED_UPRIGHT = 7  # the same for upright lines alone, which might be ones
 DARKER = 1.35  # a ruling may be this much darker in places than it was traced
 BRIDGE = np.ones((7, 7), np.uint8)  # a stroke is joined up again across a gap of less than this
 
 
 def without_ruled_paper(darkness: Raster, noise: float) -> Raster:
     """Ink that is darker than the rulings, or crosses them, is left."""
-    level = rulings(darkness, noise, *LEVEL_LINES)
-    upright = rulings(cv2.transpose(darkness), noise, *(UPRIGHT_LINES if level is None else LEVEL_LINES))
+    level = rulings(darkness, noise, RULED)
+    upright = rulings(cv2.transpose(darkness), noise, RULED_UPRIGHT if level is None else RULED)
     if level is None and upright is None:
         return darkness
     rest = darkness if level is None else cv2.subtract(darkness, level)
@@ -29,16 +30,16 @@ def without_ruled_paper(darkness: Raster, noise: float) -> Raster:
     return mended(cv2.add(rest, rest), darkness)  # doubled, since ink adds little to a dark ruling
 
 
-def rulings(darkness: Raster, noise: float, count: int, share: float) -> Raster | None:
-    """Their darkness, if `count` of them run through this share of the width."""
+def rulings(darkness: Raster, noise: float, least: float) -> Raster | None:
+    """Their darkness, if together they are at least so many times as long as the raster is wide."""
     lines = traced(darkness, FOLLOWED * max(darkness.shape), climb=3, noise=noise)
     if not lines.any():
         return None
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(above(lines, noise))
     lengths = np.append(0, boxes[1:, cv2.CC_STAT_WIDTH]) / lines.shape[1]
-    if np.count_nonzero(lengths > share) < count:
+    if lengths[lengths > LONG].sum() < least:
         return None
-    usual = quantile(cv2.dilate(lines, np.ones((5, 1), np.uint8))[(lengths > share)[labels]], 0.8)
+    usual = quantile(cv2.dilate(lines, np.ones((5, 1), np.uint8))[(lengths > LONG)[labels]], 0.8)
     lines = np.minimum(lines, np.uint8(usual)) * (lengths > SHORTEST)[labels]
     return widened(cv2.convertScaleAbs(lines, alpha=DARKER), darkness)
 

@@ -38,7 +38,7 @@ def line_slope(points: Floats, page: float) -> float:
     angles = np.append(ANGLES, page)
     across = np.ptp(np.outer(np.cos(angles), hull[:, 1]) - np.outer(np.sin(angles), hull[:, 0]), axis=1)
     handicap = np.full(len(angles), 1.15)
-    handicap[[LEVEL, -1]] = 1, 1.03
+    handicap[[LEVEL, -1]] = 1, 1.08
     best = int(np.argmin(across * handicap))
     length = np.ptp(hull @ [np.cos(angles[best]), np.sin(angles[best])])
     return float(angles[best]) if length > SHORTEST_SLOPING * across[best] else page

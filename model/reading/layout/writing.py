@@ -18,7 +18,8 @@ from inkdigit.reading.layout.slope import line_slope, page_slope
 MAX_CHARACTERS = 5000
 MAX_MARKS = 2 * MAX_CHARACTERS  # a character may be in several pieces
 TOO_MUCH = f"A page may have at most {MAX_CHARACTERS:,} characters."
-STEEP = math.radians(9)  # beyond this it matters whether the digits lean with their line or stand upright
+STEEP = math.radians(4)  # beyond this it matters whether the digits lean with their line or stand upright
+FULL_PAGE = 40  # marks: if so many slope alike, it is the page that is askew, and the digits lean with it
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
     points = np.concatenate([marks.points[span] for span in spans])
     slope = line_slope(points @ rotation(-page), page) if len(members) > 1 else page
     views = [rotation(turn + slope)]
-    if abs(slope) > STEEP:
+    if abs(slope - (page if len(marks) > FULL_PAGE else 0)) > STEEP:
         views.append(rotation(turn) @ [[1, -math.tan(slope)], [0, 1]])
     doubtful = np.average(marks.doubtful[members], weights=marks.height[members]) > 0.8
     doubtful |= len(members) < 3 and marks.height[members].max() < 0.5 * marks.typical
