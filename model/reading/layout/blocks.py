@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkdigit.common.errors import require
-from inkdigit.ink.ink import bounds, rotation
+from inkdigit.ink.ink import Drawing, Ink, bounds, rotation
 from inkdigit.reading.characters import around
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.layout.writing import MAX_CHARACTERS, TOO_MUCH, Cutting
 from inkdigit.reading.lines import LineReader, ReadLine
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.results import Block, Cell, Character, LineView, Reading
-from inkdigit.reading.tables.reading import read_table
+from inkdigit.reading.results import Block, Box, Cell, Character, LineView, Reading
+from inkdigit.reading.tables.reading import read_table, unread
 
 BEYOND_DOUBT = 0.8  # the legibility at which marks that looked like dirt count as writing after all
 
@@ -50,22 +50,35 @@ def read_rows(reader: LineReader, rows: list[list[Cutting]], options: ReadOption
     read = iter(reader.read([line for row in rows for part in row for line in part.lines], options))
     passages = []
     for row in rows:
-        chosen = (best_of(list(itertools.islice(read, len(part.lines))), part.doubtful) for part in row)
+        chosen = (outcome(part, list(itertools.islice(read, len(part.lines))), reader) for part in row)
         if lines := [line for line in chosen if line]:
             passages.append(as_row(lines, spaced=" " in options.symbols))
     return passages
 
 
-def best_of(views: list[ReadLine], doubtful: bool) -> ReadLine | None:
+def outcome(part: Cutting, views: list[ReadLine], reader: LineReader) -> ReadLine | None:
     """The most legible reading of one stretch of writing. None if it was only dirt."""
     best = max(views, key=lambda line: legibility(line.characters), default=None)
-    if not best or not best.characters:
+    if not best or (part.doubtful and not proves_writing(best.characters)):
         return None
-    # Scratches and edges are read as ones and dashes, so it takes another digit to prove writing.
-    proven = legibility(best.characters) > BEYOND_DOUBT and any(
-        c.digit not in (None, 1) for c in best.characters
-    )
-    return best if proven or not doubtful else None
+    if best.characters or part.may_be_blank:
+        return best if best.characters else None
+    x, y, width, height = box_of(part.lines[0].ink)
+    return unread(part.lines[0].box(x, y, x + width, y + height), reader)
+
+
+def proves_writing(characters: list[Character]) -> bool:
+    """Scratches and edges are read as ones and dashes, so it takes other digits."""
+    sure = sum(each.digit not in (None, 1) and each.confidence > BEYOND_DOUBT for each in characters)
+    return sure >= (1 if legibility(characters) > BEYOND_DOUBT else max(3, len(characters) / 2))
+
+
+def box_of(ink: Ink) -> Box:
+    if isinstance(ink, Drawing):
+        low, high = bounds(ink.points)
+        return [*low.tolist(), *(high - low).tolist()]
+    height, width = ink.darkness.shape
+    return [*map(float, ink.origin), width * ink.scale, height * ink.scale]
 
 
 def legibility(characters: list[Character]) -> float:

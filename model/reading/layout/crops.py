@@ -5,7 +5,7 @@ import numpy as np
 
 from inkdigit.imaging.flatten import FlatPage
 from inkdigit.imaging.photo import ink_strength
-from inkdigit.reading.layout.ink import FAINTEST
+from inkdigit.reading.layout.ink import FAINTEST, LEGIBLE
 
 CROP_HEIGHT = 100  # pixels: a higher picture is a crop only if it is a strip of patterned paper
 PATTERNED = 8  # of 255: the grain of such paper
@@ -18,6 +18,8 @@ SECOND = 0.45  # of the writing's height: another band that is this high is anot
 
 def is_one_line(page: FlatPage) -> bool:
     height, width = page.darkness.shape
+    if min(height, width) < LEGIBLE:
+        return False
     if height > CROP_HEIGHT and (page.grain < PATTERNED or width < 2 * height):
         return False
     smooth = cv2.GaussianBlur(page.darkness, (0, 0), max(0.5, height / CROP_HEIGHT))

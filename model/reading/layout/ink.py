@@ -7,6 +7,7 @@ import numpy as np
 
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import require
+from inkdigit.imaging.flatten import FlatPage
 from inkdigit.imaging.photo import ink_strength
 from inkdigit.reading.layout.marks import Marks
 from inkdigit.reading.layout.rules import without_long_lines, without_ruled_paper
@@ -19,13 +20,14 @@ EDGE = 0.35  # of the darkest ink nearby: where a mark ends
 WEAK, STRONG = 0.22, 0.45  # of the page's darkest ink: a mark below these is no mark, or a doubtful one
 SHAPELESS, LEGIBLE = 5, 8  # pixels: a mark below these sizes is a dot, or a doubtful one
 SOLID = 0.62  # of the square around it: a mark that fills more is a dot or a blot
+RULE = 25  # widths to a height: a flatter mark is a rule, and no dash
 LONG = 2.6  # character heights: a line of this length is no part of a character
 
 
-def marks_in(darkness: Raster, paper: Raster, least_peak: float = 0) -> Marks:
-    """`paper` is the page without its ink, at any size. Ink is judged beside `least_peak`, if none is darker."""
+def marks_in(darkness: Raster, page: FlatPage, least_peak: float = 0) -> Marks:
+    """`darkness` is the page's, at any size. Ink is judged beside `least_peak`, if none is darker."""
     darkness = cv2.GaussianBlur(darkness, (3, 3), 0.6)
-    surface = Surface.of(darkness, paper)
+    surface = Surface.of(darkness, page)
     darkness = without_ruled_paper(darkness, surface.fine_grain + 3)
     surface = surface.with_desk(darkness)
     if surface.desk_grain.any():
@@ -76,8 +78,8 @@ def judged(marks: Marks, darkness: Raster, surface: Surface, peak: float, grain:
     typical = replace(marks, dots=solid, doubtful=faint).typical
     dots = solid & (marks.size < max(LEGIBLE, 0.4 * typical))
     cut = ((marks.low <= 1) | (marks.high >= np.array(darkness.shape[::-1]) - 2)).any(axis=1)
-    slight = solid | faint | cut | (marks.size < LEGIBLE)
-    doubtful = slight | surface.is_beside_the_sheet(marks, slight)
+    slight = solid | faint | (marks.size < LEGIBLE) | (marks.width > RULE * marks.height)
+    doubtful = slight | surface.is_beside_the_sheet(marks, slight, cut)
     # In the shade, the grain was amplified with the ink.
     clear = strength * surface.around(marks, surface.light).mean(axis=0).clip(0.4, 1) > 0.8 * CLEAR * grain
     kept = clear & (strength > WEAK * peak) & ~(dots & faint)

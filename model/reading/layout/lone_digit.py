@@ -6,9 +6,10 @@ import msgspec
 
 from inkdigit.imaging.cell import is_cell_sized
 from inkdigit.imaging.page import Page
-from inkdigit.ink.ink import Drawing, Ink, bounds
+from inkdigit.ink.ink import Drawing, Ink
 from inkdigit.reading.characters import around
 from inkdigit.reading.digits import DigitReader, meant
+from inkdigit.reading.layout.blocks import box_of
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.line_view import details
 from inkdigit.reading.options import ReadOptions
@@ -26,7 +27,7 @@ def as_lone_digit(
     """None if the reading stands as it is."""
     if not may_be_one(reading):
         return None
-    ink = meant(page) if isinstance(page, Drawing) else page.digit_ink()
+    ink = (meant(page) or page) if isinstance(page, Drawing) else page.digit_ink()
     if not ink:
         # The scraps of frame around a form's empty cell are easily read as a 1.
         empty_cell = isinstance(page, Page) and is_cell_sized(page.grey)
@@ -34,12 +35,15 @@ def as_lone_digit(
     (answer,) = digits.answers([ink], options.min_confidence)
     box = box_of(ink)
     if answer.digit is not None:
-        stands = is_likelier(answer, box, reading)
+        shadow = answer.digit == 1 and not reading.digits and layout.writing.marks.doubtful.all()
+        stands = is_likelier(answer, box, reading) and not shadow
+    elif not reading.digits:  # unlike a speck in a picture, a tap was made on purpose
+        stands = isinstance(page, Drawing)
     elif len(reading.digits) == 1:  # a sign stays that sign, and a "?" may yet be a turned number
         stands = reading.text.isdigit() and overlap(box, reading.digits[0].box) > SAME_INK
     else:
         in_one_piece = len(layout.writing.marks) == 1 or "?" in reading.text
-        stands = len(reading.digits) > 1 and in_one_piece and is_letter(ink, box, digits)
+        stands = in_one_piece and is_letter(ink, box, digits)
     if not stands:
         return None
     if answer.digit is not None and str(answer.digit) not in options.symbols:
@@ -73,14 +77,6 @@ def is_letter(ink: Ink, box: Box, digits: DigitReader) -> bool:
     """As an H, which is not the 11 that it may be read as. Anything taller may be a sideways number."""
     outputs = dict(zip(digits.model.classes, digits.outputs([ink])[0].tolist(), strict=True))
     return outputs.get("none", 0) > NO_DIGIT and box[3] < TALLEST * box[2]
-
-
-def box_of(ink: Ink) -> Box:
-    if isinstance(ink, Drawing):
-        low, high = bounds(ink.points)
-        return [*low.tolist(), *(high - low).tolist()]
-    height, width = ink.darkness.shape
-    return [*map(float, ink.origin), width * ink.scale, height * ink.scale]
 
 
 def overlap(one: Box, other: Box) -> float:

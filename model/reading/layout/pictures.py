@@ -40,7 +40,7 @@ class PictureWriting(Writing):
         reduction = min(max(1, round(math.sqrt(page.darkness.size) / SEARCH_SIDE)), *page.darkness.shape)
         for self.factor in dict.fromkeys([reduction, 1]):
             self.reduced = shrunk(self.darkness, self.factor)
-            self.marks = marks_in(self.reduced, page.paper, least_peak)
+            self.marks = marks_in(self.reduced, page, least_peak)
             if not self.is_tiny():
                 break
 
@@ -49,7 +49,11 @@ class PictureWriting(Writing):
         return not self.crop and np.count_nonzero(~marks.dots) > 2 and marks.typical < TINY
 
     def rows(self, turned: int = 0) -> list[list[Cutting]]:
-        return [[Cutting([self.crop], doubtful=False)]] if self.crop and not turned else super().rows(turned)
+        return (
+            [[Cutting([self.crop], doubtful=False, may_be_blank=True)]]
+            if self.crop and not turned
+            else super().rows(turned)
+        )
 
     def only_line(self) -> Line | None:
         return self.crop or super().only_line()

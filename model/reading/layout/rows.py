@@ -14,6 +14,7 @@ DOT_REACH = 1.3  # the widest gap between a point and its row
 FAR_APART = 2.5  # a gap at which a row is cut in parts, each to be read at its own scale and level
 HANG = 0.22  # how far below the middle of its row a small mark is expected
 STIFFNESS = 20  # square heights that are added to the spread of a chain, so that a short one counts as level
+DASH = 0.35, 1.4  # how wide a dash is, that is neither a speck nor a rule
 SMALL = 0.3  # a lone mark that is lower than this is no character
 
 
@@ -47,7 +48,13 @@ def rows_of(marks: Marks) -> list[list[Integers]]:
             slope[chain.members] = chain.slope
     rows = [np.flatnonzero(row == number) for number in range(count)]
     rows.sort(key=lambda members: np.average(level[members], weights=height[members]))
-    return [parts_of(members, marks, height) for members in rows]
+    return [parts_of(members, marks, height) for members in rows] or signs_alone(marks)
+
+
+def signs_alone(marks: Marks) -> list[list[Integers]]:
+    """Where no character gives a scale, a dash or two are still writing."""
+    dashes = np.flatnonzero(~marks.dots & ~marks.doubtful)
+    return [[dashes]] if 0 < len(dashes) <= 2 else []
 
 
 def chains_of(marks: Marks) -> list[Chain]:
@@ -98,12 +105,14 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
     run = x.clip(own_x[0], own_x[-1]) - x
     below = np.interp(x, own_x, chain.levels) - levels - run * (slopes + chain.slope) / 2
     below /= np.maximum(heights, chain.height)
-    costs = np.abs(below) + 0.1 * np.minimum(gaps, 10)
+    costs = np.abs(below)
     if len(members) < 3:
         # Points and commas hang below their row, so between two rows they are the upper one's.
         small = chain.height < 0.8 * heights
-        costs = np.where(small, np.abs(below - HANG * ~marks.flat[members[0]]) + 0.4 * np.minimum(gaps, 2), costs)
-    best = int(np.argmin(costs))
+        costs = np.where(
+            small, np.abs(below - HANG * ~marks.flat[members[0]]) + 0.3 * np.minimum(gaps, 2), np.abs(below)
+        )
+    best = int(np.argmin(costs + 0.1 * np.minimum(gaps, 10)))
     host, share = int(hosts[best]), chain.height / heights[best]
     enclosed = marks.low[host, 0] < left and right < marks.high[host, 0] and len(members) >= 3
     if (chain.doubtful and share > 1.6) or (enclosed and share < 0.4):
@@ -119,7 +128,7 @@ def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[floa
         if marks.dots[members].all():
             return (-0.7, 0.95) if gap < DOT_REACH else nowhere
         if marks.flat[members].all():  # a sign, or the bar of a 5
-            return (-1, 1) if gap < REACH else nowhere
+            return (-1, 1) if gap < REACH else (-0.5, 0.5)
         if share < 0.8 and gap < DOT_REACH:  # a comma need only come near the row
             return -touching, touching + 0.35
     if share < SMALL:
@@ -142,8 +151,8 @@ def stands_alone(chain: Chain, marks: Marks) -> bool:
     shaped = np.count_nonzero(~marks.dots[members] & ~marks.flat[members])
     if shaped:
         return shaped >= 3 or chain.height > SMALL * marks.typical
-    dashes = marks.flat[members] & (np.abs(np.log(marks.width[members] / marks.typical)) < 0.7)
-    return np.count_nonzero(dashes) >= 3
+    dashes = marks.flat[members] & (marks.width[members] > DASH[0] * marks.typical)
+    return bool(dashes.any()) and np.median(marks.width[members]) < DASH[1] * marks.typical
 
 
 def parts_of(members: Integers, marks: Marks, heights: Floats) -> list[Integers]:
@@ -153,4 +162,4 @@ def parts_of(members: Integers, marks: Marks, heights: Floats) -> list[Integers]
     before, after = heights[members[:-1]], heights[members[1:]]
     cuts = (gaps > FAR_APART * np.minimum(before, after)) & (before > 0)
     cuts &= after > 0
-    return np.split(members, np.flatnonzero(cuts | (gaps > REACH * heights[members].max())) + 1)
+    return np.split(members, np.flatnonzero(cuts | (gaps > 2 * REACH * heights[members].max())) + 1)

@@ -1,5 +1,7 @@
 """The writing in a pen's strokes."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -13,7 +15,8 @@ from inkdigit.reading.layout.writing import MAX_MARKS, TOO_MUCH, Part, Writing, 
 
 STROKE = 24  # pixels to a typical stroke, in the raster that shows which strokes touch
 WIDEST_GAP = 4 * STROKE  # pixels: in that raster, empty stretches are closed up to this
-MAX_SIDE = 4000  # pixels along it
+MAX_AREA = 8_000_000  # pixels of it
+FARTHEST = 1e6  # typical strokes: whatever lies further off is brought in to this distance
 TAP = 0.15  # of a typical stroke: anything smaller is a dot
 
 
@@ -28,8 +31,8 @@ class PenWriting(Writing):
         sizes = np.maximum(spans[:, 1], np.minimum(spans[:, 0], 1.5 * spans[:, 1] + 0.1 * spans[:, 0]))
         # Measured from the largest stroke, so that a tap far away costs no precision.
         origin = points[starts[np.argmax(sizes)]]
-        typical = max(weighted_median(sizes, sizes), 1e-100)
-        scaled = (points - origin) * (STROKE / typical)
+        typical = weighted_median(sizes, sizes) or 1
+        scaled = (points - origin).clip(-FARTHEST * typical, FARTHEST * typical) / typical * STROKE
         count, marks = touching(Drawing(scaled, starts))
         dots = np.bincount(marks, spans.max(axis=1) > TAP * typical, count) == 0
         if is_tap(drawing.strokes[np.argmax(sizes)]):
@@ -39,16 +42,16 @@ class PenWriting(Writing):
         )
 
     def cut(self, parts: list[Part]) -> list[list[Line]]:
-        """A stroke is never divided: it goes to the part that has most of it."""
-        strokes, lines = self.drawing.strokes, []
+        """A stroke is never divided: it goes to the part that has its middle."""
+        strokes, starts = self.drawing.strokes, self.drawing.starts
+        middle = np.zeros(len(self.stroke_of), bool)
+        middle[starts + np.diff(starts, append=len(middle)) // 2] = True
+        lines = []
         for part in parts:
-            numbers, counts = np.unique(self.stroke_of[part.origins], return_counts=True)
-            own = [
-                strokes[n] for n, count in zip(numbers, counts, strict=True) if 2 * count >= len(strokes[n])
-            ]
-            ink = Drawing.of(own) if own else None
+            own = [strokes[number] for number in self.stroke_of[np.sort(part.origins[middle[part.origins]])]]
+            views = part.views if own else []
             lines.append(
-                [Line(Drawing(ink.points @ view, ink.starts), homography(view)) for view in part.views if ink]
+                [Line(Drawing.of([stroke @ view for stroke in own]), homography(view)) for view in views]
             )
         return lines
 
@@ -56,7 +59,7 @@ class PenWriting(Writing):
 def touching(drawing: Drawing) -> tuple[int, Floats]:
     """How many labels there are, and a label for each stroke, which those that touch share."""
     points = np.column_stack([closed_up(values) for values in drawing.points.T])
-    points *= min(1, MAX_SIDE / max(points.max(), 1))
+    points *= min(1, math.sqrt(MAX_AREA / math.prod(bounds(points)[1] + 2)))
     pixels = points.astype(np.int32)
     canvas = np.zeros(bounds(pixels)[1][::-1] + 2, np.uint8)
     lines = [line if len(line) > 1 else line[[0, 0]] for line in drawing.per_stroke(pixels)]

@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Mask, Raster
+from inkdigit.imaging.flatten import FlatPage
 from inkdigit.ink.rasters import quantile
 from inkdigit.reading.layout.marks import Marks
 
 BLOCK = 8  # pixels along a block
 SHADE, DESK = 0.7, 0.3  # of the lit paper: a darker background may be the desk, or most likely is
+ROUGHEST = 3  # times the grain of the lighter half of the pixels, which has no ink
 UNLIKE = 0.5  # the logarithm of a ratio of heights, at which a mark is unlike the other writing
 
 
@@ -20,15 +22,16 @@ class Surface:
     lit: Mask  # where the sheet surely is
     desk_grain: Raster  # paper in the shade is smooth, but wood and cloth are not
     fine_grain: float  # about the standard deviation of bare paper's darkness, even on squared paper
+    most_grain: float  # what seems rougher than this is dense writing
 
     @staticmethod
-    def of(darkness: Raster, paper: Raster) -> "Surface":
-        blocks = darkness[::BLOCK, ::BLOCK]
+    def of(darkness: Raster, page: FlatPage) -> "Surface":
+        blocks, paper, most = darkness[::BLOCK, ::BLOCK], page.paper, ROUGHEST * page.grain
         light = cv2.resize(paper, blocks.shape[::-1]) / max(quantile(paper[::4], 0.95), 1)
         lit = cv2.erode((light > SHADE).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
         lit |= not lit.any()
-        grain = max(1, quantile(twist(darkness)[lit], 0.6))
-        return Surface(light, lit, np.zeros_like(blocks), grain)
+        grain = min(max(1, quantile(twist(darkness)[lit], 0.6)), most)
+        return Surface(light, lit, np.zeros_like(blocks), grain, most)
 
     def with_desk(self, darkness: Raster) -> "Surface":
         """For a page whose rulings are gone, since squares in the shade are as rough as a desk."""
@@ -37,7 +40,8 @@ class Surface:
 
     def grain(self, darkness: Raster) -> float:
         """As `fine_grain`, but it also sees coarse mottle, and so the rulings must be gone."""
-        return max(self.fine_grain, quantile(darkness[::BLOCK, ::BLOCK][self.lit], 0.72) / 0.58)
+        spread = quantile(darkness[::BLOCK, ::BLOCK][self.lit], 0.72) / 0.58  # as for a normal distribution
+        return min(max(self.fine_grain, spread), self.most_grain)
 
     def around(self, marks: Marks, values: Floats) -> Floats:
         """(4, marks): the blocks' values just outside the corners of each mark."""
@@ -46,15 +50,20 @@ class Surface:
         x, y = corners.clip(0, np.array(values.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
         return values[y[:, None], x[None]].reshape(4, -1)
 
-    def is_beside_the_sheet(self, marks: Marks, slight: Mask) -> Mask:
-        """On a desk, or in the shade and unlike what is written in the light. `slight` marks are no model."""
+    def is_beside_the_sheet(self, marks: Marks, slight: Mask, cut: Mask) -> Mask:
+        """On a desk; or unlike the other writing, and in the shade or `cut` by the picture's edge."""
         light = self.around(marks, self.light)
         darkest, lightest = light.min(axis=0), light.max(axis=0)
-        plain = ~slight & (darkest > SHADE)
-        usual = np.median(marks.height[plain]) if plain.any() else marks.height
-        unlike = (np.abs(np.log(marks.height / usual)) > UNLIKE) | (darkest < SHADE * lightest)
         rough = self.around(marks, self.desk_grain).max(axis=0) > self.fine_grain
-        beside: Mask = (darkest < DESK) | ((darkest < SHADE) & (unlike | rough))
+        desk = (darkest < DESK) | ((darkest < SHADE) & (rough | (darkest < SHADE * lightest)))
+        exposed = cut | (darkest < SHADE)
+        # All of the writing may lie in the shade, or have been cropped tightly.
+        models = ~slight & ~desk & ~exposed if (~slight & ~exposed).any() else ~slight & ~desk
+        usual = np.median(marks.height[models]) if models.any() else 1
+        unlike = (np.abs(np.log(marks.height / usual)) > UNLIKE) | (
+            cut & (np.count_nonzero(~slight & ~desk) < 2)
+        )
+        beside: Mask = desk | (exposed & unlike)
         return beside
 
 

@@ -35,6 +35,7 @@ class Part:
 class Cutting:
     lines: list[Line]  # the same writing, levelled in one or more ways
     doubtful: bool  # then it counts only if it reads well
+    may_be_blank: bool = False  # or else it shows as "?" where nothing is read
 
 
 class Writing(ABC):
@@ -65,24 +66,19 @@ class Writing(ABC):
             return None
         origins = np.concatenate([part.origins for part in rows[0]])
         longest = max(rows[0], key=lambda part: len(part.origins))
-        return self.cut([Part(origins, longest.views, doubtful=False)])[0][0]
+        return next(iter(self.cut([Part(origins, longest.views, doubtful=False)])[0]), None)
 
     def parts(self, turned: int) -> list[list[Part]]:
-        require(len(self.marks) <= MAX_MARKS, TOO_MUCH, "too_many_marks")
         if not len(self.marks):
             return []
+        whole = ~self.marks.dots & (self.marks.size > 0.6 * self.marks.typical)
+        require(len(self.marks) <= MAX_MARKS and whole.sum() <= MAX_CHARACTERS, TOO_MUCH, "too_many_marks")
         turn = -math.radians(turned)
         upright = self.marks.levelled(turn)
         slope = page_slope(upright)
         marks = untangled(upright.levelled(slope))
-        rows = rows_of(marks) or signs_alone(marks)
+        rows = rows_of(marks)
         return [[part_of(marks, members, turn, slope) for members in row] for row in rows]
-
-
-def signs_alone(marks: Marks) -> list[list[Integers]]:
-    """Where no character gives a scale, a dash or two are still writing. Longer ones are rules."""
-    dashes = np.flatnonzero(~marks.dots & ~marks.doubtful & (marks.width < 40 * marks.height))
-    return [[dashes]] if 0 < len(dashes) <= 2 else []
 
 
 def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
@@ -93,7 +89,7 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
     if abs(slope - (page if len(marks) > FULL_PAGE else 0)) > STEEP:
         views.append(rotation(turn) @ [[1, -math.tan(slope)], [0, 1]])
     doubtful = np.average(marks.doubtful[members], weights=marks.height[members]) > 0.8
-    doubtful |= len(members) < 3 and marks.height[members].max() < 0.5 * marks.typical
+    doubtful |= len(members) < 3 and marks.size[members].max() < 0.5 * marks.typical
     return Part(np.concatenate([marks.origins[span] for span in spans]), views, bool(doubtful))
 
 
