@@ -1,32 +1,46 @@
 // Rows of cells in the two forms that spreadsheets paste. Only the HTML can say that 0815 is text.
+// What counts as a number follows the XLSX download, whose rules are in model/reading/numerals.py.
 
-const PLAIN_NUMBER = /^-?(0|[1-9]\d*)([.,]\d+)?$/;
-const MAYBE_GROUPED = /^-?[1-9]\d{0,2}([.,]\d{3})+([.,]\d{1,2})?$/; // 1,234 depends on the country
+const PLAIN = /^-?(0|[1-9]\d*|(?=[.,]))([.,]\d+)?$/;
+const GROUPED = /^-?[1-9]\d{0,2}((,\d{3})+\.|(\.\d{3})+,)\d+$/; // 1,234.50 or 1.234,50
+const AMBIGUOUS = /^-?[1-9]\d{0,2}[.,]\d{3}$/; // 1,234 is about one, or about a thousand
 const MOST_DIGITS = 15; // spreadsheets round a longer number
-const FORMULA_START = /^[=+\-@]/;
+const FORMULA_START = /^[=+\-@]./; // a lone dash is no formula
 
-const isNumber = (text) =>
-  (PLAIN_NUMBER.test(text) || MAYBE_GROUPED.test(text)) && text.replace(/\D/g, "").length <= MOST_DIGITS;
+const isNumeral = (text) => PLAIN.test(text) || GROUPED.test(text);
+const decimalMark = (text) => text.match(/([.,])\d+$/)?.[1];
 const escaped = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
-/** An apostrophe keeps a formula from running, in a program that heeds no hint. A lone dash is none. */
+/** The comma if all clear decimals have one; otherwise the point. */
+function usualMark(texts) {
+  const marks = new Set(texts.filter((text) => isNumeral(text) && !AMBIGUOUS.test(text)).map(decimalMark));
+  return marks.has(",") && !marks.has(".") ? "," : ".";
+}
+
+function numberIn(text, mark) {
+  const isClear = isNumeral(text) && (!AMBIGUOUS.test(text) || decimalMark(text) === mark);
+  if (!isClear || text.replace(/\D/g, "").length > MOST_DIGITS) return null;
+  return Number(text.replace(/[.,](?=.*[.,])/g, "").replace(",", "."));
+}
+
+/** An apostrophe keeps a formula from running, in a program that heeds no hint. */
 function harmless(typed) {
   const text = typed.replace(/\s+/g, " ").trim();
-  return FORMULA_START.test(text) && text.length > 1 && !isNumber(text) ? `'${text}` : text;
+  return FORMULA_START.test(text) && !isNumeral(text) ? `'${text}` : text;
 }
 
 /** A leading quotation mark would start a quoted field, and be taken off what follows it. */
 const plainCell = (text) => (text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text);
 
 /** Excel, LibreOffice and Google Sheets each have their own hint, which holds in any locale. */
-function htmlCell(text) {
-  if (!text || (isNumber(text) && MAYBE_GROUPED.test(text))) return `<td>${text}</td>`;
-  const number = Number(text.replace(",", "."));
+function htmlCell(text, mark) {
+  if (!text) return "<td></td>";
+  const number = numberIn(text, mark);
   const sheets = (value) => `data-sheets-value="${escaped(JSON.stringify(value))}"`;
-  const hints = isNumber(text)
-    ? `x:num="${number}" sdval="${number}" ${sheets({ 1: 3, 3: number })}`
-    : `style="mso-number-format:'\\@'" sdnum="1033;0;@" ${sheets({ 1: 2, 2: text })}`;
-  return `<td ${hints}>${escaped(text)}</td>`;
+  const asText = `style="mso-number-format:'\\@'" sdnum="1033;0;@" ${sheets({ 1: 2, 2: text })}`;
+  const asNumber = `x:num="${number}" sdnum="1033;" sdval="${number}" ${sheets({ 1: 3, 3: number })}`;
+  // A ? gets no hint, so that a number typed over it later is a number.
+  return `<td ${number !== null ? asNumber : text.includes("?") ? "" : asText}>${escaped(text)}</td>`;
 }
 
 /** As in a download, an empty row parts a table from its neighbours. */
@@ -38,7 +52,8 @@ function rowsOf(block, index, blocks) {
 /** Returns the text and the HTML. */
 export function forSpreadsheet(blocks) {
   const rows = blocks.flatMap(rowsOf);
-  const table = rows.map((row) => `<tr>${row.map(htmlCell).join("")}</tr>`).join("");
+  const mark = usualMark(rows.flat());
+  const table = rows.map((row) => `<tr>${row.map((text) => htmlCell(text, mark)).join("")}</tr>`).join("");
   return [
     rows.map((row) => row.map(plainCell).join("\t")).join("\n"),
     `<meta charset="utf-8"><google-sheets-html-origin><table>${table}</table></google-sheets-html-origin>`,

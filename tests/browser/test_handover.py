@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from inkdigit.reading.numerals import decimal_mark, number_in
 from tests.browser.gestures import clipboard, corrections, downloaded
 from tests.browser.replies import MARKS, block, cell, open_review
 
@@ -29,6 +30,16 @@ def test_the_copy_has_the_edits_and_tells_numbers_from_text(page):
     assert [text for text in cells if "mso-number-format" in cells[text]] == ["0815", "3/4"]
     assert 'sdval="7.25"' in cells["7,25"]
     expect(page.locator("#notice")).to_contain_text("You have not checked 1 doubtful cell.")
+
+
+@pytest.mark.parametrize("other", ["2.5", "2,5"])
+def test_the_copy_has_the_same_numbers_as_the_xlsx(page, other):
+    texts = [other, "1,234", "1.234", "-0", "007", "1.2.3", "12:30", "1" * 15, "1" * 16, "-"]
+    texts += ["1,234.50", ".5"] if "." in other else ["-1.234.567,8"]
+    open_review(page, block([texts]))
+    values = [re.search('sdval="(.*?)"', attributes) for attributes in copied_cells(page).values()]
+    numbers = [number_in(text, decimal_mark(texts)) for text in texts]
+    assert [value and float(value[1]) for value in values] == [number and number.value for number in numbers]
 
 
 def test_nothing_that_is_copied_runs_as_a_formula_or_markup(page):
