@@ -56,7 +56,7 @@ def row_of(text, rng=None):
                 (shape.points - (low + high) / 2) * size / (high - low)[1] + (0, rise), shape.starts
             )
         low, high = bounds(shape.points)
-        strokes += [stroke + (edge - low[0], 0) for stroke in shape.strokes]
+        strokes += [np.add(stroke, (edge - low[0], 0)) for stroke in shape.strokes]
         edge += high[0] - low[0] + (0.22 if rng is None else rng.uniform(0.1, 0.3))
     return Drawing.of(strokes)
 

@@ -47,7 +47,8 @@ def flatten(grey: Raster) -> FlatPage:
     # Grain lifts the estimate of the paper, which is taken away again.
     sample = ratio[:: 2 * factor, ::factor]
     low, typical = quantile(sample, 0.16), quantile(sample, 0.5)
-    return FlatPage(cv2.addWeighted(ratio, 1, ratio, 0, -typical), paper, max(typical - low, 1))
+    grain = max(typical - low, quantile(twists(grey, 4 * factor + 1), 0.3) * 255 / lit, 1)
+    return FlatPage(cv2.addWeighted(ratio, 1, ratio, 0, -typical), paper, grain)
 
 
 def canvas_level(grey: Raster) -> float | None:
@@ -55,8 +56,10 @@ def canvas_level(grey: Raster) -> float | None:
     darkest, lightest, _, _ = cv2.minMaxLoc(grey)
     rim = rim_of(grey)
     level = paper_level(grey, rim)
-    bare = np.abs(rim - level) <= FLAT_RIM * (lightest - darkest)
-    if not bare.all() and not (np.mean(bare) > 0.5 and is_cropped(grey, rim)):
+    slack = FLAT_RIM * (lightest - darkest)
+    if np.ptp(rim) > slack and not (np.mean(rim == level) > 0.5 and is_cropped(grey, rim)):
+        return None
+    if np.mean(np.abs(grey[::3, ::3] - level) <= slack) < 0.5:
         return None
     contrast, peak = against(grey, level)
     left, top, width, height = cv2.boundingRect(above(contrast, MARKED * peak))
@@ -74,6 +77,16 @@ def is_chalk(grey: Raster) -> bool:
         dark = cv2.min(cv2.subtract(around, grey), cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, square))
         votes += lead(light, dark)
     return votes > 0
+
+
+def twists(raster: Raster, step: int) -> Raster:
+    """At every step, how the two diagonals of a small square differ: by grain, but not by shade or rulings."""
+    height, width = raster.shape
+    padded = cv2.copyMakeBorder(raster, 0, 4, 0, 4, cv2.BORDER_REFLECT)
+    a, b, c, d = (
+        padded[y : y + height : step, x : x + width : step].astype(np.int16) for y in (0, 4) for x in (0, 4)
+    )
+    return cv2.convertScaleAbs(a - b - c + d)
 
 
 def shrunk(raster: Raster, factor: int) -> Raster:

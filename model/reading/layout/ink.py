@@ -7,17 +7,19 @@ import numpy as np
 
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import require
-from inkdigit.imaging.flatten import FlatPage
+from inkdigit.imaging.flatten import DEEPEST_SHADE, FlatPage
 from inkdigit.imaging.photo import ink_strength
 from inkdigit.reading.layout.marks import Marks
 from inkdigit.reading.layout.rules import without_long_lines, without_ruled_paper
-from inkdigit.reading.layout.surface import BLOCK, Surface
+from inkdigit.reading.layout.surface import BLOCK, SHADE, Surface
 from inkdigit.reading.layout.writing import MAX_MARKS, TOO_MUCH
 
 FAINTEST = 12  # of 255: less darkness than this is no ink, even on perfect paper
+FAINTEST_IN_SHADE = 45  # of 255: less may be the grain of a desk
 CLEAR = 5.5  # times the grain: how far a mark must stand out
 EDGE = 0.35  # of the darkest ink nearby: where a mark ends
 WEAK, STRONG = 0.22, 0.45  # of the page's darkest ink: a mark below these is no mark, or a doubtful one
+DASH = 0.75  # the same for a doubtful dash, which has no shape to go by
 SHAPELESS, LEGIBLE = 5, 8  # pixels: a mark below these sizes is a dot, or a doubtful one
 SOLID = 0.62  # of the square around it: a mark that fills more is a dot or a blot
 RULE = 25  # widths to a height: a flatter mark is a rule, and no dash
@@ -75,13 +77,16 @@ def judged(marks: Marks, darkness: Raster, surface: Surface, peak: float, grain:
     strength = np.maximum.reduceat(darkness.ravel()[marks.origins], marks.starts)
     solid = (marks.size < SHAPELESS) | (marks.counts > SOLID * marks.size**2)
     faint = strength < STRONG * peak
+    light = surface.around(marks, surface.light).mean(axis=0)
+    scrap = marks.flat & (strength < DASH * peak)  # of a ruling, say
     typical = replace(marks, dots=solid, doubtful=faint).typical
     dots = solid & (marks.size < max(LEGIBLE, 0.4 * typical))
     cut = ((marks.low <= 1) | (marks.high >= np.array(darkness.shape[::-1]) - 2)).any(axis=1)
-    slight = solid | faint | (marks.size < LEGIBLE) | (marks.width > RULE * marks.height)
+    slight = solid | faint | scrap | (marks.size < LEGIBLE) | (marks.width > RULE * marks.height)
+    slight |= (light < SHADE) & (strength < FAINTEST_IN_SHADE)
     doubtful = slight | surface.is_beside_the_sheet(marks, slight, cut)
     # In the shade, the grain was amplified with the ink.
-    clear = strength * surface.around(marks, surface.light).mean(axis=0).clip(0.4, 1) > 0.8 * CLEAR * grain
+    clear = strength * light.clip(DEEPEST_SHADE, 1) > 0.8 * CLEAR * grain
     kept = clear & (strength > WEAK * peak) & ~(dots & faint)
     require(np.count_nonzero(kept & ~doubtful) <= MAX_MARKS, TOO_MUCH, "too_many_marks")
     if np.count_nonzero(kept) > MAX_MARKS:

@@ -82,7 +82,8 @@ class Marks:
 
     @cached_property
     def size(self) -> Floats:
-        return np.maximum(self.width, self.height)
+        sizes: Floats = np.maximum(self.width, self.height)
+        return sizes
 
     @cached_property
     def typical(self) -> float:

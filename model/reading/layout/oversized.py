@@ -20,9 +20,8 @@ def untangled(marks: Marks) -> Marks:
     for mark in tall[np.argsort(-marks.height[tall])][:LARGEST]:
         if wide[mark] and marks.height[mark] >= marks.typical and is_ring(mark, marks, shaped):
             dropped.append(mark)
-        elif TWO_ROWS[0] < marks.height[mark] / marks.typical < TWO_ROWS[1]:
-            if (level := between_rows(mark, marks, shaped)) is not None:
-                cuts[mark] = level
+        elif (level := between_rows(mark, marks, shaped)) is not None:
+            cuts[mark] = level
     if not dropped and not cuts:
         return marks
     labels = marks.labels()
@@ -47,6 +46,8 @@ def is_ring(mark: int, marks: Marks, shaped: Mask) -> bool:
 
 def between_rows(mark: int, marks: Marks, shaped: Mask) -> float | None:
     """The level between two rows of neighbours, if the mark stands in both."""
+    if not TWO_ROWS[0] < marks.height[mark] / marks.typical < TWO_ROWS[1]:
+        return None
     gap = np.maximum(marks.low[:, 0] - marks.high[mark, 0], marks.low[mark, 0] - marks.high[:, 0])
     share, levels = marks.height / marks.height[mark], marks.centre[:, 1]
     beside = shaped & (gap < 3 * marks.typical) & (share > 0.25) & (share < 0.62)

@@ -17,6 +17,7 @@ from inkdigit.reading.layout.writing import Cutting, Part, Writing, homography
 
 SEARCH_SIDE = 800  # pixels along a square of the area at which marks are looked for
 TINY = 9  # pixels: characters that are lower than this there are looked for again at full size
+SPECKS = 50  # more dots than this may be writing that is too small to show its shape
 ENOUGH_DETAIL = 64  # pixels of a line's height: a larger one is cut from the reduced page
 MARGIN = 0.2  # line heights
 BESIDE_TABLES = 0.7  # of the darkest ink on the whole page: what the rest is measured against, at least
@@ -46,7 +47,8 @@ class PictureWriting(Writing):
 
     def is_tiny(self) -> bool:
         marks = self.marks
-        return not self.crop and np.count_nonzero(~marks.dots) > 2 and marks.typical < TINY
+        several = np.count_nonzero(~marks.dots) > 2 or len(marks) > SPECKS
+        return bool(several and not self.crop and marks.typical < TINY)
 
     def rows(self, turned: int = 0) -> list[list[Cutting]]:
         return (

@@ -83,7 +83,9 @@ def chain_of(members: Integers, marks: Marks, height: float) -> Chain:
     padded = np.concatenate([y[:1], y, y[-1:]])
     x = x - x.sum() / len(x)
     slope = x @ y / (x @ x + STIFFNESS * height**2)
-    return Chain(members, (padded[:-2] + y + padded[2:]) / 3, height, slope, marks.doubtful[members].all())
+    return Chain(
+        members, (padded[:-2] + y + padded[2:]) / 3, height, slope, bool(marks.doubtful[members].all())
+    )
 
 
 def is_rule(chain: Chain, marks: Marks) -> bool:
@@ -122,13 +124,13 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
 
 
 def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[float, float]:
-    """How far above and below a row's middle its own may be, at this share of the row's height and this gap."""
+    """How far from a row's middle its own may be, at this share of the row's height and this gap."""
     members, touching, nowhere = chain.members, 0.5 + share / 2, (0, 0)
     if len(members) < 3:
         if marks.dots[members].all():
             return (-0.7, 0.95) if gap < DOT_REACH else nowhere
         if marks.flat[members].all():  # a sign, or the bar of a 5
-            return (-1, 1) if gap < REACH else (-0.5, 0.5)
+            return (-1, 1) if gap < REACH else nowhere if chain.doubtful else (-0.8, 0.8)
         if share < 0.8 and gap < DOT_REACH:  # a comma need only come near the row
             return -touching, touching + 0.35
     if share < SMALL:
@@ -150,7 +152,7 @@ def stands_alone(chain: Chain, marks: Marks) -> bool:
     members = chain.members
     shaped = np.count_nonzero(~marks.dots[members] & ~marks.flat[members])
     if shaped:
-        return shaped >= 3 or chain.height > SMALL * marks.typical
+        return bool(shaped >= 3 or chain.height > SMALL * marks.typical)
     dashes = marks.flat[members] & (marks.width[members] > DASH[0] * marks.typical)
     return bool(dashes.any()) and np.median(marks.width[members]) < DASH[1] * marks.typical
 

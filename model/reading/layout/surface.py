@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Mask, Raster
-from inkdigit.imaging.flatten import FlatPage
+from inkdigit.imaging.flatten import FlatPage, twists
 from inkdigit.ink.rasters import quantile
 from inkdigit.reading.layout.marks import Marks
 
@@ -30,7 +30,7 @@ class Surface:
         light = cv2.resize(paper, blocks.shape[::-1]) / max(quantile(paper[::4], 0.95), 1)
         lit = cv2.erode((light > SHADE).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
         lit |= not lit.any()
-        grain = min(max(1, quantile(twist(darkness)[lit], 0.6)), most)
+        grain = min(max(1, quantile(twists(darkness, BLOCK)[lit], 0.6)), most)
         return Surface(light, lit, np.zeros_like(blocks), grain, most)
 
     def with_desk(self, darkness: Raster) -> "Surface":
@@ -48,13 +48,14 @@ class Surface:
         reach = BLOCK + np.minimum(marks.height[:, None] / 2, 2 * BLOCK)
         corners = np.array([marks.low - reach, marks.high + reach]) // BLOCK
         x, y = corners.clip(0, np.array(values.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
-        return values[y[:, None], x[None]].reshape(4, -1)
+        found: Floats = values[y[:, None], x[None]]
+        return found.reshape(4, -1)
 
     def is_beside_the_sheet(self, marks: Marks, slight: Mask, cut: Mask) -> Mask:
         """On a desk; or unlike the other writing, and in the shade or `cut` by the picture's edge."""
         light = self.around(marks, self.light)
         darkest, lightest = light.min(axis=0), light.max(axis=0)
-        rough = self.around(marks, self.desk_grain).max(axis=0) > self.fine_grain
+        rough = self.around(marks, self.desk_grain).max(axis=0) > 2 * self.fine_grain
         desk = (darkest < DESK) | ((darkest < SHADE) & (rough | (darkest < SHADE * lightest)))
         exposed = cut | (darkest < SHADE)
         # All of the writing may lie in the shade, or have been cropped tightly.
@@ -65,11 +66,3 @@ class Surface:
         )
         beside: Mask = desk | (exposed & unlike)
         return beside
-
-
-def twist(darkness: Raster) -> Raster:
-    """For each block, the difference between the two diagonals of a small square. Rulings cancel out."""
-    height, width = darkness.shape
-    padded = cv2.copyMakeBorder(darkness, 0, 4, 0, 4, cv2.BORDER_REFLECT)
-    a, b, c, d = (padded[y : y + height : BLOCK, x : x + width : BLOCK] for y in (0, 4) for x in (0, 4))
-    return cv2.absdiff(cv2.add(a, d), cv2.add(b, c))
