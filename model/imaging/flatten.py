@@ -13,6 +13,7 @@ from inkdigit.imaging.photo import lead, pen_bound, without_strokes
 from inkdigit.ink.rasters import above, quantile, rim_of
 
 PAPER_SIDE = 480  # pixels: paper changes slowly, so it is estimated at about this size
+HEADROOM = 16  # of 255: where nothing is this much lighter than the middle of the page, there is no chalk
 DEEPEST_SHADE = 0.4  # of the lit paper: anything darker is a desk, whose grain must not be amplified
 
 
@@ -68,6 +69,11 @@ def canvas_level(grey: Raster) -> float | None:
 
 def is_chalk(grey: Raster) -> bool:
     """Whether the ink is the lighter: it is what stands out, in thin lines, from most of its surroundings."""
+    height, width = grey.shape
+    if grey.max() < HEADROOM + quantile(
+        grey[height // 4 : height - height // 4, width // 4 : width - width // 4], 0.6
+    ):
+        return False
     step = max(1, min(grey.shape) // 48)
     votes = 0.0
     for window in (5, 15):  # in steps: for writing on a small note, and for large writing

@@ -1,41 +1,35 @@
 """Gathers level marks into rows. Distances are in character heights, unless they say otherwise."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Integers
-from inkdigit.reading.layout.marks import Marks, nearest
+from inkdigit.reading.layout.chains import ALIKE, REACH, RULE_PIECES, Chain, chains_of
+from inkdigit.reading.layout.marks import Marks
 
-ALIKE = 0.55  # the least ratio of the heights of two neighbours in a chain
-IN_STEP = 0.4  # how far their middles may differ
-REACH = 3  # the widest gap in a chain, and between a sign and its row
-DOT_REACH = 1.3  # the widest gap between a point and its row
-FAR_APART = 2.5  # a gap at which a row is cut in parts, each to be read at its own scale and level
-HANG = 0.22  # how far below the middle of its row a small mark is expected
-STIFFNESS = 20  # square heights that are added to the spread of a chain, so that a short one counts as level
+DOT_REACH = 1.3  # the widest gap between a point or a comma and its row
+HANG = 0.22  # how far below the middle of its row such a mark is expected
 DASH = 0.35, 1.4  # how wide a dash is, that is neither a speck nor a rule
-SMALL = 0.3  # a lone mark that is lower than this is no character
+FEW = 2  # marks: a chain of no more may be signs, or pieces of a character
+
+# Shares of a row's height
+SMALL = 0.3  # a lone mark that is lower is no character
+RAISED = 0.65  # lower characters need only touch their row, as cents do
+COMMA = 0.8  # a lower mark may be a comma
+STAIN = 1.6  # a doubtful mark that is higher belongs to no row
+
+# How far above and below the middle of its row a mark's middle may be
+DOT_ROOM, BAR_ROOM, FAR_SIGN_ROOM = (-0.7, 0.95), (-1, 1), (-0.8, 0.8)
+SMALL_ROOM, CHARACTER_ROOM, NO_ROOM = (-0.5, 0.5), (-0.62, 0.62), (0, 0)
+COMMA_DROP = 0.35  # a comma may begin this far below its row
 
 
-@dataclass(frozen=True)
-class Chain:
-    """Marks of about one size that follow each other, from left to right."""
-
-    members: Integers
-    levels: Floats  # the chain's middle at each of them
-    height: float
-    slope: float
-    doubtful: bool
-
-
-def rows_of(marks: Marks) -> list[list[Integers]]:
-    """From top to bottom, each row as its parts from left to right. Specks and rules are in none."""
+def rows_of(marks: Marks) -> list[Integers]:
+    """Each row's marks, from top to bottom. The weightiest chains found rows, and the others join them."""
     row, bands = np.full(len(marks), -1), np.zeros((3, len(marks)))
     level, height, slope = bands  # of the chain that each mark is in, once others may join its row through it
     count = 0
     for chain in sorted(chains_of(marks), key=lambda c: (c.doubtful, -len(c.members) * c.height**2)):
-        if is_rule(chain, marks):
+        if len(chain.members) >= RULE_PIECES and marks.dots[chain.members].all():
             continue
         hosts = np.flatnonzero(height)
         host = host_of(chain, marks, hosts, bands[:, hosts]) if count else None
@@ -48,53 +42,13 @@ def rows_of(marks: Marks) -> list[list[Integers]]:
             slope[chain.members] = chain.slope
     rows = [np.flatnonzero(row == number) for number in range(count)]
     rows.sort(key=lambda members: np.average(level[members], weights=height[members]))
-    return [parts_of(members, marks, height) for members in rows] or signs_alone(marks)
+    return rows or signs_alone(marks)
 
 
-def signs_alone(marks: Marks) -> list[list[Integers]]:
+def signs_alone(marks: Marks) -> list[Integers]:
     """Where no character gives a scale, a dash or two are still writing."""
     dashes = np.flatnonzero(~marks.dots & ~marks.doubtful)
-    return [[dashes]] if 0 < len(dashes) <= 2 else []
-
-
-def chains_of(marks: Marks) -> list[Chain]:
-    """Each mark is linked to the nearest one on its right that is like it."""
-    x, y = marks.centre.T
-    height = np.maximum(marks.height, 0.5 * np.minimum(marks.width, marks.typical))  # a dash has a size too
-    others = nearest(np.column_stack([x, 3 * y, 3 * height]))
-    taller = np.maximum(height[others], height[:, None])
-    linked = (
-        (x[others] > x[:, None])
-        & (np.minimum(height[others], height[:, None]) > ALIKE * taller)
-        & (np.abs(y[others] - y[:, None]) < IN_STEP * taller)
-        & (marks.low[others, 0] - marks.high[:, :1] < REACH * taller)
-    )
-    own = np.arange(len(marks))
-    last = np.where(linked.any(axis=1), others[own, linked.argmax(axis=1)], own)
-    for _ in range(len(marks).bit_length()):  # each round doubles how far along its chain a mark has looked
-        last = last[last]
-    order = np.lexsort((x, last))
-    groups = np.split(order, np.flatnonzero(np.diff(last[order])) + 1)
-    return [chain_of(members, marks, np.sort(height[members])[len(members) // 2]) for members in groups]
-
-
-def chain_of(members: Integers, marks: Marks, height: float) -> Chain:
-    x, y = marks.centre[members].T
-    padded = np.concatenate([y[:1], y, y[-1:]])
-    x = x - x.sum() / len(x)
-    slope = x @ y / (x @ x + STIFFNESS * height**2)
-    return Chain(
-        members, (padded[:-2] + y + padded[2:]) / 3, height, slope, bool(marks.doubtful[members].all())
-    )
-
-
-def is_rule(chain: Chain, marks: Marks) -> bool:
-    """An underline, or a dotted line."""
-    members = chain.members
-    if marks.flat[members].all() and marks.width[members].max() > 3 * marks.typical:
-        return True
-    tiny = marks.dots[members] | (marks.flat[members] & (marks.width[members] < SMALL * marks.typical))
-    return len(members) > 4 and tiny.mean() > 0.7
+    return [dashes] if 0 < len(dashes) <= FEW else []
 
 
 def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int | None:
@@ -107,17 +61,13 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
     run = x.clip(own_x[0], own_x[-1]) - x
     below = np.interp(x, own_x, chain.levels) - levels - run * (slopes + chain.slope) / 2
     below /= np.maximum(heights, chain.height)
-    costs = np.abs(below)
-    if len(members) < 3:
-        # Points and commas hang below their row, so between two rows they are the upper one's.
-        small = chain.height < 0.8 * heights
-        costs = np.where(
-            small, np.abs(below - HANG * ~marks.flat[members[0]]) + 0.3 * np.minimum(gaps, 2), np.abs(below)
-        )
+    # Points and commas hang below their row and close to a digit, so between two rows they are the upper one's.
+    small = (chain.height < COMMA * heights) & (len(members) <= FEW)
+    costs = np.abs(below - HANG * (small & ~marks.flat[members[0]])) + 0.3 * small * np.minimum(gaps, 2)
     best = int(np.argmin(costs + 0.1 * np.minimum(gaps, 10)))
     host, share = int(hosts[best]), chain.height / heights[best]
-    enclosed = marks.low[host, 0] < left and right < marks.high[host, 0] and len(members) >= 3
-    if (chain.doubtful and share > 1.6) or (enclosed and share < 0.4):
+    enclosed = marks.low[host, 0] < left and right < marks.high[host, 0] and len(members) > FEW
+    if (chain.doubtful and share > STAIN) or (enclosed and share < ALIKE):
         return None  # the larger of the two is no character, but a stain or a drawing
     highest, lowest = room_for(chain, marks, share, gaps[best])
     return host if highest < below[best] < lowest or is_bar_of_five(chain, marks, host) else None
@@ -125,17 +75,17 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
 
 def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[float, float]:
     """How far from a row's middle its own may be, at this share of the row's height and this gap."""
-    members, touching, nowhere = chain.members, 0.5 + share / 2, (0, 0)
-    if len(members) < 3:
+    members, touching = chain.members, 0.5 + share / 2
+    if len(members) <= FEW:
         if marks.dots[members].all():
-            return (-0.7, 0.95) if gap < DOT_REACH else nowhere
-        if marks.flat[members].all():  # a sign, or the bar of a 5
-            return (-1, 1) if gap < REACH else nowhere if chain.doubtful else (-0.8, 0.8)
-        if share < 0.8 and gap < DOT_REACH:  # a comma need only come near the row
-            return -touching, touching + 0.35
+            return DOT_ROOM if gap < DOT_REACH else NO_ROOM
+        if marks.flat[members].all():
+            return BAR_ROOM if gap < REACH else NO_ROOM if chain.doubtful else FAR_SIGN_ROOM
+        if share < COMMA and gap < DOT_REACH:
+            return -touching, touching + COMMA_DROP
     if share < SMALL:
-        return (-0.5, 0.5) if gap < REACH or stands_alone(chain, marks) else nowhere
-    return (-touching, touching) if share < 0.65 else (-0.62, 0.62)
+        return SMALL_ROOM if gap < REACH or stands_alone(chain, marks) else NO_ROOM
+    return (-touching, touching) if share < RAISED else CHARACTER_ROOM
 
 
 def is_bar_of_five(chain: Chain, marks: Marks, body: int) -> bool:
@@ -152,16 +102,6 @@ def stands_alone(chain: Chain, marks: Marks) -> bool:
     members = chain.members
     shaped = np.count_nonzero(~marks.dots[members] & ~marks.flat[members])
     if shaped:
-        return bool(shaped >= 3 or chain.height > SMALL * marks.typical)
+        return bool(shaped > FEW or chain.height > SMALL * marks.typical)
     dashes = marks.flat[members] & (marks.width[members] > DASH[0] * marks.typical)
     return bool(dashes.any()) and np.median(marks.width[members]) < DASH[1] * marks.typical
-
-
-def parts_of(members: Integers, marks: Marks, heights: Floats) -> list[Integers]:
-    """`heights` is 0 for signs and dots, which stay with their neighbours since they give no scale."""
-    members = members[np.argsort(marks.low[members, 0])]
-    gaps = marks.low[members[1:], 0] - np.maximum.accumulate(marks.high[members[:-1], 0])
-    before, after = heights[members[:-1]], heights[members[1:]]
-    cuts = (gaps > FAR_APART * np.minimum(before, after)) & (before > 0)
-    cuts &= after > 0
-    return np.split(members, np.flatnonzero(cuts | (gaps > 2 * REACH * heights[members].max())) + 1)

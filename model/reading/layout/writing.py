@@ -12,6 +12,7 @@ from inkdigit.ink.ink import rotation
 from inkdigit.ink.line import Line
 from inkdigit.reading.layout.marks import Marks
 from inkdigit.reading.layout.oversized import untangled
+from inkdigit.reading.layout.parts import parts_of
 from inkdigit.reading.layout.rows import rows_of
 from inkdigit.reading.layout.slope import line_slope, page_slope
 
@@ -77,7 +78,7 @@ class Writing(ABC):
         upright = self.marks.levelled(turn)
         slope = page_slope(upright)
         marks = untangled(upright.levelled(slope))
-        rows = rows_of(marks)
+        rows = (parts_of(members, marks) for members in rows_of(marks))
         return [[part_of(marks, members, turn, slope) for members in row] for row in rows]
 
 
