@@ -7,7 +7,7 @@ from typing import Any
 
 from inkdigit.common.cores import core_count, use_one_thread
 from inkdigit.common.errors import require
-from inkdigit.common.terminal import Bars, plain_errors, printable, tell, tell_passed_over
+from inkdigit.common.terminal import Bars, counted, plain_errors, printable, tell, tell_passed_over
 from inkdigit.data.formats.labels import is_class
 from inkdigit.data.formats.records import DataSet
 from inkdigit.network.methods import METHODS
@@ -104,7 +104,7 @@ def train_digit_network(arguments: argparse.Namespace, given: dict[str, Any], se
         require(has_digits(data), f"The labels of {data.path} are texts; add --from shipped to learn lines.")
         if data.has_texts:
             count = sum(not is_class(record.label) for record in data.records())
-            tell(f"Passed over {count:,} samples of {data.path}: only --from learns lines.")
+            tell(f"Passed over {counted(count, 'sample')} of {data.path}: only --from learns lines.")
     with Bars() as progress:
         model = from_scratch(recipe_for(arguments.method, given), arguments.seed, progress, core_count())
     finish(model, arguments.out)
@@ -155,9 +155,9 @@ def tuning_recipe(old: Model, method: str | None, given: dict[str, Any]) -> Reci
 
 def finish(model: Model, out: Path) -> None:
     weights.save(model, out)
-    for kind in "samples", "lines":
-        for source, count in model.training.get(kind, {}).items():
-            print(f"Learned from {count:,} {kind} of {printable(source)}.")
+    for network, kind in ("digit", "sample"), ("line", "line"):
+        for source, count in model.training.get(f"{kind}s", {}).items():
+            print(f"The {network} network learned from {counted(count, kind)} of {printable(source)}.")
     size = sum(network.weights.size for network in (model.network, model.line_network) if network)
     print(f"Wrote {printable(str(out))}: model {model.identity()}, {size:,} weights.")
     for source, accuracy in model.training["held_out_accuracy"].items():

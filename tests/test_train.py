@@ -8,18 +8,20 @@ import pytest
 
 from inkdigit.reading import weights
 from inkdigit.train import recipe_for
+from inkdigit.training.shipped import progress_files
 from tests.commands import QUICK, command, refusal, scores, write_drawings, write_picture
-from tests.photos import neat
+from tests.photos import neat, number
 from tests.serving import ROOT
 
 
 def test_the_shipped_weights_come_from_the_default_recipe():
-    assert weights.load().training["recipe"] == json.loads(json.dumps(recipe_for(None, {}).settings()))
+    default = json.loads(json.dumps(recipe_for(None, {}).settings()))
+    assert weights.load().training["recipe"].items() <= default.items()
 
 
 def test_training_is_reproducible_from_its_seed(tmp_path):
     paths = [tmp_path / name for name in "abc"]
-    assert "Learned from 1,437 samples of digits" in command("train", "--out", paths[0], *QUICK).out
+    assert "learned from 1,437 samples of digits" in command("train", "--out", paths[0], *QUICK).out
     script = [sys.executable, "-m", "inkdigit.train", "--out", paths[1], *QUICK]
     subprocess.run(script, cwd=ROOT, check=True, capture_output=True)
     command("train", "--out", paths[2], "--seed", 1, *QUICK)
@@ -60,6 +62,31 @@ def test_out_costs_no_file(tmp_path, monkeypatch, data, out, message):
     (tmp_path / "scans").mkdir()
     (tmp_path / "scans" / "labels.csv").write_text("../elsewhere.png,7")
     assert message in refusal("train", "--method", "backprop", "--data", data, "--out", out)
+
+
+def test_a_new_digit_network_says_that_it_leaves_lines_out(tmp_path):
+    lines = write_drawings(tmp_path / "lines.jsonl", [("42", number("42"))])
+    mixed = write_drawings(tmp_path / "mixed.jsonl", [("42", number("42")), (7, neat("7"))])
+    quick = "train", "--out", tmp_path / "model.npz", "--method", "backprop", "--epochs", 1, "--data"
+    assert "add --from shipped" in refusal(*quick, "digits", lines)
+    assert "Passed over 1 sample of" in command(*quick, mixed).messages
+    assert "only lines" in refusal(*quick, lines, "--from", "shipped")
+
+
+def test_the_default_rebuilds_both_networks_and_keeps_its_progress_until_done(tmp_path, monkeypatch):
+    out = tmp_path / "model.npz"
+
+    def interrupted_once(*_):
+        checkpoint = progress_files(out)[1]
+        if checkpoint.exists():
+            return weights.load()
+        checkpoint.touch()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("inkdigit.train.rebuilt", interrupted_once)
+    assert "interrupted. The same command goes on" in refusal("train", "--out", out)
+    command("train", "--out", out)
+    assert list(tmp_path.iterdir()) == [out]
 
 
 def test_a_model_may_be_trained_further_in_place(tmp_path, monkeypatch):

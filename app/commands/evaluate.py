@@ -86,7 +86,10 @@ def line_report(summary: dict[str, Any]) -> str:
         else:
             lines.append(f"No label of {printable(source)} has a space, so spaces are ignored.")
     if "digits" in summary:
-        lines.append(f"\nThe single digits, by the digit network:\n{digit_tables(summary['digits'])}")
+        lines += [
+            "\nThe single digits, by the digit network alone:",
+            DIGITS_HEADLINE.format(**summary["digits"]),
+        ]
     return "\n".join(lines)
 
 

@@ -5,11 +5,11 @@ import unicodedata
 
 from inkdigit.common.errors import InputError, require
 from inkdigit.data.samples import NO_DIGIT
-from inkdigit.reading.options import SYMBOLS
+from inkdigit.ink.symbols import SYMBOLS
 
 LABEL_COLUMNS = ("label", "labels", "digit", "class", "target", "y", "text")
 NO_DIGIT_NAMES = ("none", "not_a_digit")
-DIGIT_AS_FLOAT = re.compile(r"\d[.,]0+(e\+?0+)?", re.IGNORECASE)  # as pandas and NumPy write a 7
+DIGIT_AS_FLOAT = re.compile(r"\d([.,]0+)?(e\+?0+)?", re.IGNORECASE)  # as pandas and NumPy write a 7
 DASHES = str.maketrans("−–—", "---")
 
 

@@ -39,7 +39,8 @@ def table_records(path: Path) -> Iterator[Record]:
     def rows() -> Iterator[Row]:
         return itertools.islice(wide_rows(), has_header, None)
 
-    label, pixels = named_columns(first) if has_header else (None, [at for at in range(width) if first[at]])
+    start = next((at for at, cell in enumerate(first) if cell), 0)  # a sheet may leave columns empty
+    label, pixels = named_columns(first) if has_header else (None, list(range(start, width)))
     if label is None and is_square(len(pixels) - 1):
         label = label_at_an_end(path, rows(), pixels)
         pixels.remove(label)

@@ -122,6 +122,7 @@ def test_json_lines(check, tmp_path):
         ("a.csv", table([HEADER, [12, *ROWS[0][1:]]]), "line 2: The label '12'"),
         ("a.csv", table([[*row[:-1], 5] for row in ROWS]), "first or the last column"),
         ("a.csv", table([row[1:] for row in ROWS]), "line 1: There is no label"),
+        ("a.csv", table([[*ROWS[0][:9], "", *ROWS[0][10:]], ROWS[2]]), "line 1: A pixel is not a number"),
         ("a.csv", table([HEADER]), "holds no samples"),
         ("a.csv.gz", "plain", "not a whole gzip"),
         ("a.jsonl", '\n{"label": 1, "strokes": [[1]]}', "line 2: strokes must be"),
