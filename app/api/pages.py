@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from inkdigit.app.api.refusals import Refusal, as_json
 from inkdigit.app.api.templates import FILE_HEADERS, TOP, page
 from inkdigit.app.api.visitors import may_use_lab
-from inkdigit.app.lab.routes import CHOICES, lab_routes
+from inkdigit.app.lab.routes import lab_routes
 
 READING = ["GET", "HEAD"]
 
@@ -56,10 +56,6 @@ def add_pages(app: FastAPI, lab: bool | None) -> None:
         response = await static.get_response(request.path_params["path"], request.scope)
         response.headers.update(FILE_HEADERS)
         return response
-
-    @router.api_route("/lab", methods=READING, dependencies=[Depends(require_lab)])
-    def training_page(request: Request) -> Response:
-        return page(request, "lab.html", 200, **CHOICES)
 
     router.include_router(lab_routes(), dependencies=[Depends(require_lab)])
     app.add_exception_handler(LabClosedError, lab_closed)

@@ -1,99 +1,83 @@
 """From the training page's settings to recipes of bounded size, and the commands that stand for them."""
 
 import shlex
-from typing import Any
-
-import msgspec
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from inkdigit.app.lab.presets import PRESETS
-from inkdigit.common.errors import InputError, require
+from inkdigit.app.lab.settings import MAX_SEED, check_limits, whole_number, with_suitable
+from inkdigit.common.errors import require
 from inkdigit.network.rules import LevenbergMarquardt
 from inkdigit.network.settings import flag
-from inkdigit.training.compare import recipe_for
-from inkdigit.training.recipe import Recipe, method_recipe
-from inkdigit.training.tasks import TASKS
+from inkdigit.training.compare import check_runs, recipe_for
+from inkdigit.training.parsing import as_text, parsed_settings
+from inkdigit.training.recipe import Recipe
 
 MAX_METHODS = 6
+MAX_LAYERS, MAX_NEURONS = 3, 128
+MAX_EPOCHS = 5000
 MAX_MARQUARDT_WEIGHTS = 2000  # its matrix is weights × weights
-RANGES = {"hidden": (1, 128), "rate": (0.0001, 1000), "epochs": (1, 5000), "seed": (0, 999_999)}
 
 
-class Plan(msgspec.Struct):
-    """A preset brings its own task and methods. A number that is None stays the method's or preset's own."""
-
-    preset: str = ""
-    task: str = "digits"
-    methods: list[str] = msgspec.field(default_factory=list)
-    hidden: int | None = None
-    rate: float | None = None
-    epochs: int | None = None
-    seed: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.preset:
-            require(self.preset in PRESETS, f"The preset must be one of {', '.join(PRESETS)}.")
-            preset = PRESETS[self.preset]
-            self.task, self.methods = preset.task, list(preset.recipes())
-        require(1 <= len(self.methods) <= MAX_METHODS, f"Choose from 1 to {MAX_METHODS} methods.")
-        for name, (least, most) in RANGES.items():
-            value = getattr(self, name)
-            require(value is None or least <= value <= most, f"Set {name} from {least} to {most:,}.")
-
-    @property
-    def chosen_seed(self) -> int:
-        usual = PRESETS[self.preset].seed if self.preset else 0
-        return usual if self.seed is None else self.seed
-
-    def recipes(self) -> dict[str, Recipe]:
-        if self.preset:
-            recipes = PRESETS[self.preset].recipes()
-        else:
-            recipes = {method: recipe_for(self.task, method) for method in self.methods}
-        return {method: self.adjusted(recipe) for method, recipe in recipes.items()}
-
-    def adjusted(self, recipe: Recipe) -> Recipe:
-        """A single layer stays single, and a rule that finds its own step gets no rate."""
-        given: dict[str, Any] = {"epochs": self.epochs} if self.epochs else {}
-        if self.hidden and recipe.architecture.hidden:
-            given["hidden"] = (self.hidden,)
-        if self.rate and recipe.hyperparameters.rule.combines:
-            given["rate"] = self.rate
-        recipe = recipe.changed(**given)
-        if isinstance(recipe.hyperparameters.rule, LevenbergMarquardt):
-            require(
-                recipe.architecture.weight_count <= MAX_MARQUARDT_WEIGHTS,
-                f"Here levenberg-marquardt takes at most {MAX_MARQUARDT_WEIGHTS:,} weights: "
-                "choose fewer hidden neurons.",
-            )
-        return recipe
-
-    def command(self, method: str, recipe: Recipe) -> str:
-        """`inkdigit train` builds digit models only, so a puzzle gets the command that repeats its run."""
-        if TASKS[self.task].is_puzzle:
-            start = ["compare", "--task", self.task, "--methods", method]
-            changes, end = options(recipe, beyond=recipe_for(self.task, method)), ["--seeds", "1"]
-        else:
-            start = ["train", "--method", method]
-            changes, end = options(recipe, beyond=method_recipe(method)), ["--out", f"{method}.npz"]
-        return shlex.join(["inkdigit", *start, *changes, "--seed", str(self.chosen_seed), *end])
+class Entry(NamedTuple):
+    recipe: Recipe
+    unused: list[str]  # the visitor's settings that do not suit this method
 
 
-def parse_plan(body: bytes) -> Plan:
-    try:
-        return msgspec.json.decode(body, type=Plan)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise InputError("The settings need whole numbers for hidden, epochs and seed.") from None
+@dataclass(frozen=True)
+class Plan:
+    task: str
+    seed: int
+    entries: dict[str, Entry]  # by method
+
+    def command(self, method: str) -> str:
+        """The command that repeats a method's run, number for number."""
+        changes = options(self.entries[method].recipe, beyond=recipe_for(self.task, method))
+        start = ["python", "-m", "inkdigit.app", "compare", "--task", self.task, "--methods", method]
+        end = ["--seed", str(self.seed), "--seeds", "1", "--plot", f"{method}.png"]
+        return shlex.join([*start, *changes, *end])
+
+
+def plan_from(address: Mapping[str, str]) -> Plan:
+    """`address` is the page's query. A preset brings its task, and its methods unless some are named."""
+    rest = dict(address)
+    name, task, methods, seed = rest.pop("preset", ""), rest.pop("task", "digits"), "", 0
+    require(not name or name in PRESETS, f"The preset must be one of {', '.join(PRESETS)}.")
+    if preset := PRESETS.get(name):
+        task, methods, seed = preset.task, ",".join(preset.methods), preset.seed
+    chosen = list(filter(None, rest.pop("methods", methods).split(",")))
+    require(1 <= len(chosen) <= MAX_METHODS, f"Choose from 1 to {MAX_METHODS} methods.")
+    seed = whole_number("seed", rest.pop("seed", seed), 0, MAX_SEED)
+
+    given = parsed_settings(rest)
+    check_limits(given, MAX_LAYERS, MAX_NEURONS)
+    whole_number("epochs", given.get("epochs", 1), 1, MAX_EPOCHS)
+    recipes = {method: preset.recipe(method) if preset else recipe_for(task, method) for method in chosen}
+    return Plan(task, seed, {method: entry(recipe, given) for method, recipe in recipes.items()})
+
+
+def entry(recipe: Recipe, given: Mapping[str, Any]) -> Entry:
+    recipe, unused = with_suitable(recipe, given)
+    if isinstance(recipe.hyperparameters.rule, LevenbergMarquardt):
+        require(
+            recipe.architecture.weight_count <= MAX_MARQUARDT_WEIGHTS,
+            f"Here levenberg-marquardt takes at most {MAX_MARQUARDT_WEIGHTS:,} weights: lower `hidden`.",
+        )
+    check_runs(recipe)
+    return Entry(recipe, unused)
 
 
 def options(recipe: Recipe, beyond: Recipe) -> list[str]:
     """The command-line words that turn one recipe into another."""
-    usual, idle, words = beyond.settings(), recipe.unmet_needs(), []
+    rule = recipe.hyperparameters.rule
+    words = [] if type(rule) is type(beyond.hyperparameters.rule) else ["--rule", rule.name]
+    usual, idle = beyond.changed(rule=type(rule)).settings(), recipe.unmet_needs()
     for name, value in recipe.settings().items():
         if value == usual.get(name) or name in idle:
             continue
         if isinstance(value, bool):
             words.append(flag(name if value else f"no_{name}"))
-            continue
-        text = (",".join(map(str, value)) or "none") if isinstance(value, tuple) else str(value)
-        words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+        else:
+            words += [flag(name), as_text(value)]
     return words

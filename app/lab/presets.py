@@ -1,10 +1,12 @@
 """What goes wrong with plain backpropagation: four runs, each beside the variant that helps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
+from inkdigit.app.lab.settings import with_suitable
 from inkdigit.network.architecture import Architecture
 from inkdigit.network.hyperparameters import Hyperparameters
+from inkdigit.training.compare import recipe_for
 from inkdigit.training.recipe import Recipe
 from inkdigit.training.tasks import TASKS
 
@@ -21,14 +23,20 @@ class Preset:
     remedy_settings: dict[str, Any]
     seed: int = 0
 
-    def recipes(self) -> dict[str, Recipe]:
+    @property
+    def methods(self) -> tuple[str, str]:
+        return "backprop", self.remedy
+
+    def recipe(self, method: str) -> Recipe:
+        """Any other method gets the same net, starting weights and epochs, but keeps its own rate."""
+        if method not in self.methods:
+            shared = {name: value for name, value in self.settings.items() if name != "rate"}
+            recipe, _ = with_suitable(recipe_for(self.task, method), {"batch": 0, **shared})
+            return recipe
         task = TASKS[self.task]
         shape = Architecture(task.inputs, task.outputs, activation="sigmoid", output="sigmoid")
-        plain = replace(
-            Recipe(), architecture=shape, hyperparameters=Hyperparameters(loss="squared", batch=0)
-        )
-        plain = plain.changed(**self.settings)
-        return {"backprop": plain, self.remedy: plain.changed(**self.remedy_settings)}
+        plain = Recipe(shape, Hyperparameters(loss="squared", batch=0)).changed(**self.settings)
+        return plain.changed(**self.remedy_settings) if method == self.remedy else plain
 
 
 PRESETS = {

@@ -1,60 +1,123 @@
-"""The routes behind the training page."""
+"""The teaching pages, /lab and /learn, and the routes behind them."""
 
 import asyncio
-from typing import Any
+from collections.abc import AsyncIterator
+from typing import Any, TypeVar
 
-from fastapi import APIRouter, Request, Response
+import msgspec
+from fastapi import APIRouter, Depends, Request, Response
 
 from inkdigit.app.api.bodies import read_body
+from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.refusals import as_json
-from inkdigit.app.lab.plan import MAX_METHODS, RANGES, Plan, parse_plan
+from inkdigit.app.api.templates import page
+from inkdigit.app.lab.learn.lesson import NOT_OFFERED, lesson_from
+from inkdigit.app.lab.learn.patterns import PATTERN_SETS
+from inkdigit.app.lab.learn.view import view_of
+from inkdigit.app.lab.models import model_of
+from inkdigit.app.lab.plan import MAX_METHODS, Plan, plan_from
 from inkdigit.app.lab.presets import PRESETS
 from inkdigit.app.lab.run import RunResponse
-from inkdigit.common.errors import require
+from inkdigit.app.lab.settings import form_fields, in_plain_words, in_use, label
+from inkdigit.common.errors import InputError, require
+from inkdigit.imaging.inputs import decode, parse_strokes
 from inkdigit.network.methods import METHODS
-from inkdigit.training.recipe import Recipe
-from inkdigit.training.tasks import TASKS
+from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.weights import Model, encoded
+from inkdigit.training.tasks import TASKS, TOLERANCE
+
+T = TypeVar("T")
+Address = dict[str, str]
+"""A page's query, which holds all of its settings."""
 
 MAX_RUNS = 2  # at once, in each server process
-MAX_BODY = 2000
+MAX_WAITING = 32  # short jobs, which take turns in one thread
+MAX_ADDRESS = 8000  # bytes
+MAX_TRAINED = 1_500_000  # bytes: the largest net's weights, and a drawing
+READING = ["GET", "HEAD"]
 
-CHOICES = {"tasks": TASKS, "methods": METHODS, "presets": PRESETS, "ranges": RANGES, "most": MAX_METHODS}
+
+class Trained(msgspec.Struct):
+    """A finished run, as the browser hands it back."""
+
+    address: Address
+    method: str
+    weights: bytes
+    strokes: msgspec.Raw = msgspec.Raw(b"[]")
+
+    def model(self) -> Model:
+        return model_of(plan_from(self.address), self.method, self.weights)
 
 
-async def plan_in(request: Request) -> Plan:
+async def body_of(request: Request, kind: type[T], limit: int = MAX_ADDRESS) -> T:
     # Browsers let no other site's page send this type unasked, so none can start runs here.
     is_json = request.headers.get("content-type", "").startswith("application/json")
     require(is_json, "Send the settings as application/json.", "unsupported_type")
-    return parse_plan(await read_body(request, MAX_BODY))
+    return decode(await read_body(request, limit), kind, "Send the settings as a JSON object of texts")
 
 
-def described(plan: Plan, method: str, recipe: Recipe) -> dict[str, Any]:
+async def errors_in_plain_words() -> AsyncIterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(in_plain_words(str(error)), error.code) from None
+
+
+def described(plan: Plan, method: str) -> dict[str, Any]:
+    recipe, unused = plan.entries[method]
     return {
         "method": method,
         "formula": METHODS[method].formula,
         "purpose": METHODS[method].purpose,
         "sizes": recipe.architecture.sizes,
-        "hidden": sum(recipe.architecture.hidden) or None,
-        "epochs": None if recipe.hyperparameters.steps else recipe.hyperparameters.epochs,
-        "seed": plan.chosen_seed,
-        "rate": recipe.hyperparameters.rate if recipe.hyperparameters.rule.combines else None,
-        "command": plan.command(method, recipe),
+        "puzzle": TASKS[plan.task].is_puzzle,
+        "settings": in_use(recipe) | {"seed": str(plan.seed)},
+        "unused": [label(name) for name in unused],
+        "command": plan.command(method),
     }
 
 
 def lab_routes() -> APIRouter:
-    router = APIRouter(prefix="/lab")
-    seats = asyncio.Semaphore(MAX_RUNS)
+    router = APIRouter(dependencies=[Depends(errors_in_plain_words)])
+    seats, jobs = asyncio.Semaphore(MAX_RUNS), JobQueue(MAX_WAITING)
 
-    @router.post("/plan")
+    @router.api_route("/lab", methods=READING)
+    def training_page(request: Request) -> Response:
+        choices = {"tasks": TASKS, "methods": METHODS, "presets": PRESETS, "fields": form_fields()}
+        return page(request, "lab.html", 200, **choices, most=MAX_METHODS, tolerance=TOLERANCE)
+
+    @router.post("/lab/plan")
     async def describe(request: Request) -> Response:
-        plan = await plan_in(request)
-        return as_json([described(plan, method, recipe) for method, recipe in plan.recipes().items()])
+        plan = plan_from(await body_of(request, Address))
+        return as_json([described(plan, method) for method in plan.entries])
 
-    @router.post("/run")
+    @router.post("/lab/run")
     async def run(request: Request) -> Response:
-        plan = await plan_in(request)
-        plan.recipes()  # refuses bad settings before a process is spent on them
-        return RunResponse(plan, seats)
+        return RunResponse(plan_from(await body_of(request, Address)), seats)
+
+    @router.post("/lab/weights")
+    async def download(request: Request) -> Response:
+        trained = await body_of(request, Trained, MAX_TRAINED)
+        content = await jobs.run(lambda: encoded(trained.model()), request)
+        return Response(content, media_type="application/octet-stream")
+
+    @router.post("/lab/try")
+    async def try_out(request: Request) -> Response:
+        trained = await body_of(request, Trained, MAX_TRAINED)
+
+        def answer() -> object:
+            return DigitReader(trained.model()).answers([parse_strokes(bytes(trained.strokes))])[0]
+
+        return as_json(await jobs.run(answer, request))
+
+    @router.api_route("/learn", methods=READING)
+    def learning_page(request: Request) -> Response:
+        choices = {"patterns": PATTERN_SETS, "methods": METHODS, "fields": form_fields(NOT_OFFERED)}
+        return page(request, "learn.html", 200, **choices, tolerance=TOLERANCE)
+
+    @router.post("/learn/step")
+    async def learning_step(request: Request) -> Response:
+        lesson = lesson_from(await body_of(request, Address))
+        return as_json(await jobs.run(lambda: view_of(lesson), request))
 
     return router

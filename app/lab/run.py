@@ -1,23 +1,23 @@
 """A training run as a response: a child process that lives no longer than its visitor stays."""
 
 import asyncio
-import json
+import multiprocessing
 import os
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing, suppress
 
 import msgspec
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
 from inkdigit.app.lab.plan import Plan
+from inkdigit.app.lab.worker import FINISHED, work
 from inkdigit.common.errors import InputError
 
 MAX_SECONDS = 60.0
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+LOWEST_PRIORITY = 19
 # The second header asks nginx to pass each line on at once.
 HEADERS = [(b"content-type", b"application/x-ndjson"), (b"x-accel-buffering", b"no")]
 
@@ -36,23 +36,29 @@ async def taking_one_of(seats: asyncio.Semaphore) -> AsyncIterator[None]:
         seats.release()
 
 
-@asynccontextmanager
-async def worker_for(plan: Plan) -> AsyncIterator[asyncio.subprocess.Process]:
-    # -P and PYTHONPATH: the child imports what the server did, whatever the working directory holds.
-    worker = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "inkdigit.app.lab.worker", msgspec.json.encode(plan).decode()),
-        env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        stdout=asyncio.subprocess.PIPE,
-        limit=2**23,  # the longest line
-    )
-    try:
-        if sys.platform != "win32":
-            os.setpriority(os.PRIO_PROCESS, worker.pid, 19)
-        yield worker
-    finally:
-        with suppress(ProcessLookupError):
-            worker.kill()
-        await worker.communicate()
+class Worker:
+    """A run's process. A thread waits for it, since not every event loop on Windows can do that."""
+
+    def __init__(self, plan: Plan) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe(duplex=False)
+        self.process = context.Process(target=work, args=(plan, far_end), daemon=True)
+        with far_end:
+            self.process.start()
+        if sys.platform != "win32" and self.process.pid:
+            os.setpriority(os.PRIO_PROCESS, self.process.pid, LOWEST_PRIORITY)
+        self.thread = ThreadPoolExecutor(1)
+
+    async def lines(self) -> AsyncIterator[bytes]:
+        with suppress(EOFError, OSError):  # the process has ended
+            while True:
+                yield await asyncio.wrap_future(self.thread.submit(self.pipe.recv_bytes))
+
+    def close(self) -> None:
+        self.process.kill()
+        self.thread.submit(self.process.join)
+        self.thread.submit(self.pipe.close)
+        self.thread.shutdown(wait=False)
 
 
 class RunResponse(Response):
@@ -63,27 +69,28 @@ class RunResponse(Response):
         self.plan, self.seats = plan, seats
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def relay(worker: asyncio.subprocess.Process) -> None:
-            while worker.stdout and (line := await worker.stdout.readline()):
-                await send({"type": "http.response.body", "body": line, "more_body": True})
-            await worker.wait()
+        async def relay(worker: Worker) -> str:
+            async for line in worker.lines():
+                if line == FINISHED:
+                    return "Finished."
+                await send({"type": "http.response.body", "body": line + b"\n", "more_body": True})
+            return "The run broke off."
 
-        async with taking_one_of(self.seats), worker_for(self.plan) as worker:
-            await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-            # The request has been read, so all that can still be received is the visitor's leaving.
-            endings = [asyncio.ensure_future(relay(worker)), asyncio.ensure_future(receive())]
-            try:
-                ended, _ = await asyncio.wait(endings, timeout=MAX_SECONDS, return_when="FIRST_COMPLETED")
-            finally:
-                for ending in endings:
-                    ending.cancel()
-                await asyncio.gather(*endings, return_exceptions=True)
+        outcome = f"Stopped at this server's limit of {MAX_SECONDS:g} seconds."
+        async with taking_one_of(self.seats):
+            with closing(Worker(self.plan)) as worker:
+                await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+                # The request has been read, so all that can still be received is the visitor's leaving.
+                relaying, leaving = asyncio.ensure_future(relay(worker)), asyncio.ensure_future(receive())
+                try:
+                    await asyncio.wait(
+                        [relaying, leaving], timeout=MAX_SECONDS, return_when="FIRST_COMPLETED"
+                    )
+                finally:
+                    relaying.cancel()
+                    leaving.cancel()
+                    result, _ = await asyncio.gather(relaying, leaving, return_exceptions=True)
 
-        if not ended:
-            outcome = f"Stopped at this server's limit of {MAX_SECONDS:g} seconds."
-        else:
-            outcome = "The run broke off." if worker.returncode else "Finished."
+        end = [{"end": result if isinstance(result, str) else outcome}]
         with suppress(OSError):  # the visitor has left
-            await send(
-                {"type": "http.response.body", "body": json.dumps([{"end": outcome}]).encode() + b"\n"}
-            )
+            await send({"type": "http.response.body", "body": msgspec.json.encode(end) + b"\n"})

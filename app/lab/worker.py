@@ -1,43 +1,60 @@
-"""The process of one training run. It takes a plan as its argument, and prints lists of events."""
+"""The process of one training run. It sends lists of events to the server."""
 
 import itertools
-import json
-import sys
 import time
 from collections.abc import Iterator
+from multiprocessing.connection import Connection
 from typing import Any
 
-from inkdigit.app.lab.plan import Plan, parse_plan
+import msgspec
+
+from inkdigit.app.lab.models import accuracy_on_drawings, model_of
+from inkdigit.app.lab.plan import MAX_EPOCHS, Plan
+from inkdigit.app.lab.settings import in_plain_words
+from inkdigit.common.cores import start_process
 from inkdigit.common.errors import InputError
-from inkdigit.common.terminal import plain_errors
+from inkdigit.network.recurrent import build
 from inkdigit.training.compare import learn
-from inkdigit.training.recipe import Recipe
 
 SECONDS_A_LINE = 0.05  # a line for every epoch would keep the server busy relaying them
+FINISHED = b""  # the last message of a process that did not break off
 
 
-def events_of(plan: Plan, method: str, recipe: Recipe) -> Iterator[dict[str, Any]]:
+def events_of(plan: Plan, method: str) -> Iterator[dict[str, Any]]:
+    """Each epoch, and then either a failure or the end. On digits the end holds the weights."""
+    recipe = plan.entries[method].recipe
+    network = build(recipe.architecture)
     try:
-        for epoch in learn(plan.task, recipe, plan.chosen_seed):
-            yield {"method": method, **epoch._asdict()}
+        for epoch in itertools.islice(learn(plan.task, recipe, plan.seed, network), MAX_EPOCHS + 1):
+            if epoch.number > MAX_EPOCHS:
+                raise InputError(f"Stopped at this page's limit of {MAX_EPOCHS:,} epochs.")
+            yield epoch._asdict()
     except InputError as error:
-        yield {"method": method, "failure": str(error)}
+        yield {"failure": in_plain_words(str(error))}
+        return
+    end: dict[str, Any] = {"finished": True}
+    if plan.task == "digits":
+        weights = network.weights.tobytes()
+        end |= {"weights": weights, "drawings": accuracy_on_drawings(model_of(plan, method, weights))}
+    yield end
 
 
-def main() -> None:
-    plan = parse_plan(sys.argv[1].encode())
-    runs = [events_of(plan, method, recipe) for method, recipe in plan.recipes().items()]
+def lines_of(plan: Plan) -> Iterator[bytes]:
     events: list[dict[str, Any]] = []
-    printed = time.monotonic()
+    sent = time.monotonic()
     # An epoch of each method in turn, so that the curves grow together.
-    for turn in itertools.zip_longest(*runs):
-        events += filter(None, turn)
-        if time.monotonic() - printed > SECONDS_A_LINE:
-            print(json.dumps(events), flush=True)
-            events, printed = [], time.monotonic()
-    print(json.dumps(events), flush=True)
+    for turn in itertools.zip_longest(*(events_of(plan, method) for method in plan.entries)):
+        events += [
+            {"method": method, **event} for method, event in zip(plan.entries, turn, strict=True) if event
+        ]
+        if time.monotonic() - sent > SECONDS_A_LINE:
+            yield msgspec.json.encode(events)
+            events, sent = [], time.monotonic()
+    yield msgspec.json.encode(events)
 
 
-if __name__ == "__main__":
-    with plain_errors():
-        main()
+def work(plan: Plan, server: Connection) -> None:
+    start_process()  # which also ends this process if the server is killed
+    for line in lines_of(plan):
+        server.send_bytes(line)
+    server.send_bytes(FINISHED)

@@ -9,7 +9,18 @@ from inkdigit.network.rules import Descent, Rule
 from inkdigit.network.schedules import SCHEDULES
 from inkdigit.network.settings import check_settings, setting
 
-ADD_ONS = ("momentum", "decay", "zero_sum", "flat_spot", "manhattan", "layer_growth", "neuron_rates")
+# The settings that do not go with a rule that finds its own step.
+OWN_STEP_REFUSES = (
+    "momentum",
+    "decay",
+    "zero_sum",
+    "flat_spot",
+    "manhattan",
+    "layer_growth",
+    "neuron_rates",
+    "rate",
+    "schedule",
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,7 @@ class Hyperparameters:
             not (self.manhattan and self.flat_spot), "`manhattan` uses no derivative for `flat_spot` to lift."
         )
         if not self.rule.combines:
-            for add_on in (*ADD_ONS, "rate", "schedule"):
+            for add_on in OWN_STEP_REFUSES:
                 unchanged = getattr(self, add_on) == getattr(Hyperparameters, add_on)
                 require(unchanged, f"{name} finds its own step, so `{add_on}` does not go with it.")
             require(self.loss == "squared", f"{name} needs `loss=squared`.")

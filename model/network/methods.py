@@ -45,7 +45,7 @@ METHODS = {
         loss="auto",
         rate=1.0,
     ),
-    "backprop": preset("Δw = −η·g", "The baseline: every weight takes a step down its own slope."),
+    "backprop": preset("Δw = −η·g", "The baseline: every weight takes a step against its gradient."),
     "momentum": preset(
         "Δw = −η·g + α·Δw_old",
         "Steadies the path in narrow valleys and carries it across plateaus.",
@@ -63,7 +63,7 @@ METHODS = {
     ),
     "manhattan": preset(
         "Δw = η·sgn(e)·x",
-        "Uses only the sign of each neuron's error, against slopes that are too small or too large.",
+        "Uses only the sign of each neuron's error, against gradients that are too small or too large.",
         manhattan=True,
         activation="tanh",
         output="linear",
@@ -72,7 +72,7 @@ METHODS = {
     ),
     "layer-rates": preset(
         "Δw = −η·c^d·g, d layers from the output",
-        "Makes up for slopes that fade away from the output with a larger η there.",
+        "Makes up for gradients that fade away from the output with a larger η there.",
         layer_growth=3.0,
     ),
     "neuron-rates": preset(
@@ -89,14 +89,14 @@ METHODS = {
     ),
     "supersab": preset(
         "η × k⁻ when g changes sign, else η × k⁺",
-        "Gives each weight an η that grows on a steady slope and shrinks when it overshoots.",
+        "Gives each weight an η that grows on a steady gradient and shrinks when it overshoots.",
         rule=SuperSab,
         rate=3.0,
         epochs=300,
     ),
     "supersab-magnitude": preset(
         "as supersab, and η also shrinks when |g| grows",
-        "Slows a weight down where its slope gets steeper, before it overshoots.",
+        "Slows a weight down where its gradient gets steeper, before it overshoots.",
         rule=SuperSabMagnitude,
         rate=3.0,
         epochs=300,
@@ -110,7 +110,7 @@ METHODS = {
     ),
     "quickprop": preset(
         "Δw = −η·g + Δw_old·g/(g_old − g)",
-        "Fits a parabola to each weight's last two slopes and jumps towards its low point.",
+        "Fits a parabola to each weight's last two gradients and jumps towards its low point.",
         rule=Quickprop,
         rate=1.0,
         decay=0.0001,
@@ -127,13 +127,13 @@ METHODS = {
     ),
     "rprop": preset(
         "Δw = −η·sgn(g), with an η for each weight",
-        "Ignores the size of the slope, so plateaus do not slow it down.",
+        "Ignores the size of the gradient, so plateaus do not slow it down.",
         rule=Rprop,
         epochs=100,
     ),
     "adam": preset(
         "Δw = −η·mean(g)/√mean(g²)",
-        "Scales each weight's step by its recent slopes; today's usual choice.",
+        "Scales each weight's step by its recent gradients; today's usual choice.",
         rule=Adam,
     ),
 }

@@ -34,8 +34,13 @@ def recipe_for(task: str, method: str, **given: Any) -> Recipe:
     shape = replace(recipe.architecture, inputs=chosen.inputs, outputs=chosen.outputs)
     recipe = replace(recipe, architecture=shape).changed(**given)
     require(recipe.features == "pixels", "The tasks have fixed inputs, for feed-forward nets only.")
-    Optimizer(build(recipe.architecture), recipe.hyperparameters)  # refuses now what the run would
+    check_runs(recipe)
     return recipe
+
+
+def check_runs(recipe: Recipe) -> None:
+    """Refuse now what a run would refuse."""
+    Optimizer(build(recipe.architecture), recipe.hyperparameters)
 
 
 def epoch_cap(task: str, recipe: Recipe) -> int:

@@ -76,8 +76,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         except ValueError as error:
             raise InputError(str(error)) from None
         self.classes_, numbers = np.unique(labels, return_inverse=True)
-        unscaled = np.zeros(table.shape[1]), np.ones(table.shape[1])
-        self.means_, self.scales_ = means_and_scales(table) if self.standardise else unscaled
+        self.scaling_ = means_and_scales(table) if self.standardise else None
         inputs = self._scaled(table).astype(np.float32)
         targets = (numbers[:, None] == np.arange(len(self.classes_))).astype(np.float32)
 
@@ -106,8 +105,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return labels
 
     def _scaled(self, table: Floats) -> Floats:
-        scaled: Floats = (table - self.means_) / self.scales_
-        return scaled.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS) if self.standardise else scaled
+        if self.scaling_ is None:
+            return table
+        means, scales = self.scaling_
+        scaled: Floats = (table - means) / scales
+        return scaled.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
 
     def _recipe(self, samples: int, columns: int) -> Recipe:
         own = {name: value for name in OWN_PARAMETERS if (value := getattr(self, name)) is not None}

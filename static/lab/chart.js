@@ -29,8 +29,8 @@ export function drawChart(chart, curves, logarithmic) {
   const { width, height } = chart.getBoundingClientRect();
   const errors = curves.some((curve) => curve.length) ? curves.flat() : [0.05, 0.5];
   const [least, most] = [Math.min(...errors), Math.max(...errors, LEAST_ERROR)];
-  const across = linearAxis(Math.max(10, ...curves.map((curve) => curve.length)), width < 500 ? 5 : 10);
-  const up = logarithmic ? logAxis(least, most) : linearAxis(most, 6);
+  const across = linearAxis(Math.max(10, ...curves.map((curve) => curve.length)), width < 500 ? 4 : 10);
+  const up = logarithmic ? logAxis(least, most) : linearAxis(most, height < 140 ? 3 : 6);
   const x = (epoch) => MARGIN.left + across.share(epoch) * (width - MARGIN.left - MARGIN.right);
   const y = (error) => height - MARGIN.bottom - up.share(error) * (height - MARGIN.top - MARGIN.bottom);
 

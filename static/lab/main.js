@@ -3,8 +3,10 @@
 import { $, html } from "../dom.js";
 import { post } from "../server.js";
 import { eventsIn } from "./events.js";
+import { addressed, fields, form, onEdit, publish, showDefaults } from "./form.js";
 import { record, setRuns, showRuns, summary } from "./runs.js";
-import { fillForm, onEdit, presetButtons, publishSettings, settings, showDefaults } from "./settings.js";
+import { chosenPreset, presetButtons, setSettings, settings, showPreset } from "./settings.js";
+import { say } from "./text.js";
 
 const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let current = new AbortController();
@@ -33,19 +35,21 @@ async function follow(response, signal) {
 }
 
 /** Shows what the settings stand for, and trains if asked. Dropping a request ends its run on the server. */
-async function apply({ train }) {
+async function apply({ train = false, notice = "", isNewEntry = false }) {
   current.abort();
   current = new AbortController();
   const { signal } = current;
   const chosen = settings();
-  publishSettings();
-  $("#problem").hidden = true;
+  publish(chosen, isNewEntry);
+  showPreset();
+  say("#notice", notice);
+  say("#problem", "");
   showStatus(train ? "Training…" : "", train);
   let plan = [];
   try {
     plan = await (await post("lab/plan", chosen, signal)).json();
-    setRuns(plan);
-    showDefaults(plan);
+    setRuns(plan, chosen);
+    showDefaults(plan.map((run) => run.settings));
     if (!train) return;
     showStatus(await follow(await post("lab/run", chosen, signal), signal));
     $("#status").append(html("span", { class: "unseen" }, ` ${summary()}`));
@@ -53,8 +57,7 @@ async function apply({ train }) {
     if (signal.aborted) return;
     if (!plan.length) setRuns([]);
     showStatus("");
-    $("#problem").hidden = false;
-    $("#problem").textContent = error.message;
+    say("#problem", error.message);
   }
 }
 
@@ -65,17 +68,27 @@ function stop() {
   showStatus("Stopped.");
 }
 
-$("#settings").onsubmit = (event) => {
+function leavePreset() {
+  const notice = chosenPreset() ? `You have left the preset “${chosenPreset().textContent}”: each method has its own settings again.` : "";
+  fields.preset.value = "";
+  return notice;
+}
+
+form.onsubmit = (event) => {
   event.preventDefault();
   apply({ train: true });
+  $(".curves").scrollIntoView({ block: "nearest" });
 };
 for (const button of presetButtons) {
   button.onclick = () => {
-    fillForm({ preset: button.value });
-    apply({ train: true });
+    if (button === chosenPreset()) return apply({ notice: leavePreset(), isNewEntry: true });
+    setSettings({ preset: button.value });
+    apply({ train: true, isNewEntry: true });
   };
 }
 $("#stop").onclick = window.onpagehide = stop;
-onEdit(() => apply({ train: false }));
+// A preset survives a change of its numbers and methods, which is how one explores it.
+onEdit((name, isNewEntry) => apply({ notice: name === "task" ? leavePreset() : "", isNewEntry }));
 
-apply({ train: false });
+window.onpopstate = () => apply({ notice: setSettings(addressed()) });
+window.onpopstate();

@@ -1,21 +1,19 @@
-// One run for each method: its curve, and its card with the formula, the result and the command.
+// One run for each method: its curve, its result, and its card with the formula and the command.
 
 import { $, html, svg } from "../dom.js";
 import { drawChart } from "./chart.js";
+import { typeset } from "./text.js";
+import { modelButtons } from "./trial.js";
 
 let runs = [];
 
 const swatch = (index) =>
   svg("svg", { class: `swatch series-${index}`, "aria-hidden": true }, svg("path", { class: "curve", d: "M2 5H30" }));
 
-/** Sets the words after _ and ^ as subscripts and superscripts. */
-const typeset = (formula) =>
-  formula.split(/([_^][a-z]+)/).map((part, index) =>
-    index % 2 ? html(part[0] === "_" ? "sub" : "sup", {}, part.slice(1)) : part,
-  );
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
-function card({ method, formula, purpose, sizes, rate, command }, index) {
-  const shape = sizes.join("-") + (rate === null ? "" : `, η = ${rate}`);
+function card({ method, formula, purpose, sizes, settings, unused, command }, index) {
+  const shape = sizes.join("-") + (settings.rate ? `, η = ${settings.rate}` : "");
   // A line may break before an option, never inside it.
   const options = command.split(/ (?=--)/).flatMap((option) => [" ", html("span", {}, option)]);
   return html(
@@ -23,40 +21,47 @@ function card({ method, formula, purpose, sizes, rate, command }, index) {
     {},
     html("h2", {}, swatch(index), method, " ", html("span", { class: "quiet" }, shape)),
     html("p", { class: "formula" }, ...typeset(formula)),
-    html("p", { class: "quiet" }, purpose),
-    html("p", { class: "result" }),
+    html("p", { class: "quiet" }, purpose, unused.length ? ` It does not use: ${unused.join(", ")}.` : ""),
     html("pre", {}, ...options.slice(1)),
   );
 }
 
-function resultOf({ last, failure }) {
+function resultOf({ last, failure, finished, puzzle, drawings }) {
   if (failure || !last) return failure ?? "";
   const error = `error ${last.error.toPrecision(3)}`;
   if (last.solved) return `Solved in epoch ${last.number}, ${error}.`;
-  return `Epoch ${last.number}: ${error}, ${(100 * last.accuracy).toFixed(1)}% right.`;
+  if (finished && puzzle) return `Not solved in ${last.number} epochs, ${error}.`;
+  const onDrawings = finished ? ` on scans, ${percent(drawings)} on drawings` : "";
+  return `Epoch ${last.number}: ${error}, ${percent(last.accuracy)} right${onDrawings}.`;
 }
 
-/** Starts afresh, with the server's description of each method. */
-export function setRuns(plan) {
-  runs = plan.map(({ method }) => ({ method, errors: [] }));
+/** Starts afresh, with the settings and the server's description of each method. */
+export function setRuns(plan, address) {
+  runs = plan.map(({ method, puzzle }) => ({ method, puzzle, address, errors: [], line: html("span", { class: "result" }) }));
   $("#runs").replaceChildren(...plan.map(card));
-  $("#legend").replaceChildren(...plan.map(({ method }, index) => html("li", {}, swatch(index), method)));
+  $("#results").replaceChildren(
+    ...runs.map(({ method, line }, index) => html("li", {}, html("b", {}, swatch(index), method), line)),
+  );
   showRuns();
 }
 
 export function record(event) {
   const run = runs.find(({ method }) => method === event.method);
-  if (event.failure) {
-    run.failure = event.failure;
-  } else {
+  if (event.number) {
     run.last = event;
     run.errors.push(event.error);
+  } else {
+    Object.assign(run, event);
+    if (run.weights) run.line.after(...modelButtons(run, percent(run.drawings)));
   }
 }
 
 export function showRuns() {
   drawChart($("#chart"), runs.map(({ errors }) => errors), $("#logarithmic").checked);
-  document.querySelectorAll(".result").forEach((line, index) => (line.textContent = resultOf(runs[index])));
+  for (const run of runs) {
+    run.line.textContent = resultOf(run);
+    run.line.classList.toggle("failed", Boolean(run.failure));
+  }
 }
 
 export const summary = () => runs.map((run) => `${run.method}: ${resultOf(run)}`).join(" ");

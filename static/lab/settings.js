@@ -1,52 +1,33 @@
-// The settings form, and its mirror in the page's address.
+// The training page's settings: the form, and the preset that lies under it.
 
 import { $ } from "../dom.js";
+import { fields, fillForm, formValues } from "./form.js";
 
-const form = $("#settings");
-const fields = form.elements;
-const NUMBERS = ["hidden", "rate", "epochs", "seed"];
 export const presetButtons = [...document.querySelectorAll(".presets button")];
 
-/** As the server takes them. An empty field is left out. */
+export const chosenPreset = () => presetButtons.find((button) => button.value === fields.preset.value);
+
+/** As the address and the server take them. What a preset brings itself is left out. */
 export function settings() {
-  const numbers = NUMBERS.filter((name) => fields[name].value).map((name) => [name, Number(fields[name].value)]);
-  const choice = fields.preset.value
-    ? { preset: fields.preset.value }
-    : { task: fields.task.value, methods: new FormData(form).getAll("methods") };
-  return { ...choice, ...Object.fromEntries(numbers) };
+  const { preset, task, methods = "", ...rest } = formValues();
+  if (!preset) return { task, methods, ...rest };
+  return methods === chosenPreset().dataset.methods ? { preset, ...rest } : { preset, methods, ...rest };
 }
 
-/** Names that the form does not offer are dropped. */
-export function fillForm(values) {
-  const preset = presetButtons.find((button) => button.value === values.preset);
-  const { task, methods } = preset?.dataset ?? values;
-  form.reset();
+/** Returns a sentence about what was left out. */
+export function setSettings({ preset: name, ...values }) {
+  const preset = presetButtons.find((button) => button.value === name);
+  const { task, methods } = preset?.dataset ?? {};
+  const unknown = name && !preset ? { preset: name } : {};
+  const leftOut = fillForm(preset ? { methods, ...values, task } : { ...values, ...unknown });
   fields.preset.value = preset?.value ?? "";
-  for (const option of fields.task.options) if (option.value === task) option.selected = true;
-  if (methods !== undefined) for (const box of fields.methods) box.checked = methods.split(",").includes(box.value);
-  for (const name of NUMBERS) fields[name].value = values[name] ?? "";
+  return leftOut;
 }
 
-export function publishSettings() {
-  history.replaceState(null, "", `?${new URLSearchParams(settings())}`.replaceAll("%2C", ","));
-  for (const button of presetButtons) button.ariaPressed = button.value === fields.preset.value;
-  $("#story").textContent = $('.presets [aria-pressed="true"]')?.dataset.story ?? "";
+export function showPreset() {
+  const preset = chosenPreset();
+  for (const button of presetButtons) button.ariaPressed = button === preset;
+  const isWidened = preset && formValues().methods?.split(",").some((name) => !preset.dataset.methods.split(",").includes(name));
+  const added = isWidened ? " The methods that you added get the same net, but keep their own rate." : "";
+  $("#story").textContent = (preset?.dataset.story ?? "") + added;
 }
-
-/** An empty field shows the value that the methods bring themselves. */
-export function showDefaults(plan) {
-  for (const name of NUMBERS) {
-    const values = [...new Set(plan.map((run) => run[name]))];
-    fields[name].placeholder = values.length > 1 ? "varies" : (values[0] ?? "");
-  }
-}
-
-export function onEdit(react) {
-  form.oninput = ({ target }) => {
-    // A preset survives a change of its numbers, which is how one explores it.
-    if (!NUMBERS.includes(target.name)) fields.preset.value = "";
-    react();
-  };
-}
-
-fillForm(Object.fromEntries(new URLSearchParams(location.search)));

@@ -1,171 +1,234 @@
 import argparse
-import asyncio
+import base64
 import itertools
 import json
 import os
 import shlex
 import subprocess
 import sys
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 import httpx2
 import numpy as np
 import pytest
-from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from inkdigit import train
-from inkdigit.app.api.pages import add_pages
-from inkdigit.app.api.refusals import add_refusals
+import inkdigit
+from inkdigit.app.api.service import create_app
+from inkdigit.app.api.settings import Settings
 from inkdigit.app.commands import compare
 from inkdigit.app.lab import run as lab_run
-from inkdigit.app.lab import worker as lab_worker
-from inkdigit.app.lab.plan import Plan
+from inkdigit.app.lab.plan import plan_from
 from inkdigit.app.lab.presets import PRESETS
 from inkdigit.app.lab.routes import MAX_RUNS
+from inkdigit.app.lab.worker import lines_of
 from inkdigit.network.methods import METHODS
 from inkdigit.training.compare import learn, recipe_for
-from inkdigit.training.options import given_settings
 from inkdigit.training.tasks import TASKS
-from tests.serving import ROOT
+from tests.serving import ROOT, serving
 
-LONG = {"task": "digits", "methods": ["textbook"], "epochs": 5000}
-
-
-def pages(lab):
-    app = FastAPI()
-    add_refusals(app)
-    add_pages(app, lab)
-    return TestClient(app)
+LONG = {"task": "digits", "methods": "textbook", "epochs": "5000"}
+SEVEN = [[[10, 10], [70, 10], [35, 110]]]
 
 
-def events_of(plan):
-    return [
-        event
-        for line in pages(lab=True).post("/lab/run", json=plan).iter_lines()
-        for event in json.loads(line)
-    ]
+@pytest.fixture(scope="module")
+def lab():
+    with TestClient(create_app(Settings(lab=True))) as client:
+        yield client
+
+
+def events_in(lines):
+    return [event for line in lines for event in json.loads(line)]
 
 
 def curves(preset, **settings):
-    plan = Plan(preset=preset, **settings)
-    return [list(learn(plan.task, recipe, plan.chosen_seed)) for recipe in plan.recipes().values()]
+    plan = plan_from({"preset": preset, **settings})
+    return [list(learn(plan.task, entry.recipe, plan.seed)) for entry in plan.entries.values()]
 
 
-def test_pages_have_a_strict_policy_and_stay_out_of_the_schema():
-    client = pages(lab=True)
-    for path in ("/", "/lab"):
-        policy = client.get(path).headers["Content-Security-Policy"]
-        assert "default-src 'none'" in policy
-        assert "unsafe" not in policy
-    assert client.get("/openapi.json").json()["paths"] == {}
-    assert client.get("/static/%2e%2e/pyproject.toml").status_code == 404
+@pytest.mark.parametrize("path", ["/lab", "/learn"])
+def test_pages_have_a_strict_policy_and_stay_out_of_the_schema(lab, path):
+    policy = lab.get(path).headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert not [each for each in lab.get("/openapi.json").json()["paths"] if each.startswith(path)]
 
 
-def test_a_lab_that_is_off_says_how_to_turn_it_on():
-    client = pages(lab=False)
-    page = client.get("/lab")
-    assert (page.status_code, "serve --lab" in page.text) == (404, True)
-    assert 'href="lab"' not in client.get("/").text
-    assert client.post("/lab/run", json=LONG).status_code == 404
+def test_pages_that_are_off_say_how_to_turn_them_on():
+    client = TestClient(create_app(Settings(lab=False)))
+    for page in map(client.get, ("/lab", "/learn")):
+        assert (page.status_code, "serve --lab" in page.text) == (404, True)
+    for path in ("/lab/run", "/lab/try", "/lab/weights", "/learn/step"):
+        assert client.post(path, json={}).status_code == 404
 
 
 def test_the_server_imports_nothing_heavy_for_the_lab():
-    code = """import sys, inkdigit.app.api.pages, inkdigit.app.lab.plan
-inkdigit.app.lab.plan.Plan(methods=["adam"]).recipes()
+    code = """import sys, inkdigit.app.lab.routes as routes
+routes.plan_from({"methods": "adam"}).command("adam")
 print(*{"sklearn", "scipy", "matplotlib"} & set(sys.modules))"""
     assert not subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip()
 
 
-def test_a_run_gives_the_numbers_of_compare():
-    *events, end = events_of(
-        {"task": "encoder", "methods": ["backprop", "quickprop"], "epochs": 30, "seed": 4}
-    )
+def test_a_run_gives_the_numbers_of_compare(lab):
+    address = {"task": "encoder", "methods": "backprop,quickprop", "epochs": "30", "seed": "4"}
+    *events, end = events_in(lab.post("/lab/run", json=address).iter_lines())
     assert end == {"end": "Finished."}
     for method in ("backprop", "quickprop"):
         expected = [epoch.error for epoch in learn("encoder", recipe_for("encoder", method, epochs=30), 4)]
-        assert [event["error"] for event in events if event["method"] == method] == pytest.approx(expected)
+        *epochs, last = [event for event in events if event["method"] == method]
+        assert [event["error"] for event in epochs] == pytest.approx(expected)
+        assert last["finished"]
 
 
-def test_a_method_that_diverges_says_so_and_the_others_go_on(monkeypatch, capsys):
-    monkeypatch.setattr("inkdigit.network.divergence.MAX_WEIGHT", 500)
-    plan = {"task": "xor", "methods": ["adam", "levenberg-marquardt"], "rate": 1000}
-    monkeypatch.setattr(sys, "argv", ["worker", json.dumps(plan)])
-    lab_worker.main()
-    first, *rest = [event for line in capsys.readouterr().out.splitlines() for event in json.loads(line)]
-    assert (first["method"], "diverged" in first["failure"]) == ("adam", True)
-    assert [event["number"] for event in rest[:2]] == [1, 2]
+@pytest.mark.parametrize(
+    "address",
+    [{"task": "digits"}, {"task": "xor"}, {"task": "xor", "activation": "linear", "output": "linear"}],
+    ids=str,
+)
+def test_a_method_that_diverges_says_so_and_the_others_go_on(address):
+    plan = plan_from(
+        {"methods": "backprop,levenberg-marquardt", "rate": "1000", "epochs": "3", "hidden": "4", **address}
+    )
+    ends = {event["method"]: event for event in events_in(lines_of(plan))}
+    assert "diverged" in ends["backprop"]["failure"]
+    assert "lower “Rate η”" in ends["backprop"]["failure"]
+    assert ends["levenberg-marquardt"]["finished"]
 
 
-def plans():
-    yield from (Plan(preset=preset) for preset in PRESETS)
+def test_steps_cannot_get_round_the_limit_on_epochs():
+    plan = plan_from({"task": "xor", "methods": "delta", "steps": "999999999"})
+    assert "limit of 5,000 epochs" in events_in(lines_of(plan))[-1]["failure"]
+
+
+def test_a_finished_run_on_digits_can_be_tried_and_downloaded(lab, tmp_path):
+    address = {"methods": "adam", "epochs": "10"}
+    end = events_in(lines_of(plan_from(address)))[-1]
+    assert 0.3 < end["drawings"] < 1
+    trained = {"address": address, "method": "adam", "weights": end["weights"]}
+    served = lab.post("/predict", json={"strokes": SEVEN}).json()
+
+    tried = lab.post("/lab/try", json=trained | {"strokes": SEVEN}).json()
+    (tmp_path / "adam.npz").write_bytes(lab.post("/lab/weights", json=trained).content)
+    answer = inkdigit.load(tmp_path / "adam.npz").predict(strokes=SEVEN)
+    assert (tried["outputs"], tried["model"]) == (pytest.approx(answer.outputs), answer.model)
+    assert lab.post("/predict", json={"strokes": SEVEN}).json() == served != tried
+
+    not_numbers = base64.b64encode(np.full(3010, np.nan, np.float32).tobytes()).decode()
+    for change in ({"weights": "AAAA"}, {"weights": not_numbers}, {"method": "rprop"}, {"strokes": [[1]]}):
+        assert lab.post("/lab/try", json=trained | {"strokes": SEVEN} | change).status_code == 422
+
+
+def addresses():
+    yield from ({"preset": preset} for preset in PRESETS)
+    changes = {"hidden": "7,3", "rate": "0.5", "epochs": "3", "seed": "9", "momentum": "0.2", "grow": "1.1"}
+    changes |= {"batch": "2", "thresholds": "false", "input_range": "-1,1", "loss": "auto"}
     for task, method in itertools.product(TASKS, METHODS):
-        yield Plan(task=task, methods=[method])
-        yield Plan(task=task, methods=[method], hidden=7, rate=0.5, epochs=3, seed=9)
+        yield {"task": task, "methods": method}
+        yield {"task": task, "methods": method, **changes}
+    yield from ({"methods": "momentum,adam", "rule": rule} for rule in ("descent", "rprop", "quickprop"))
+    yield from ({"preset": "plateau", "methods": method} for method in METHODS)
 
 
-def test_each_command_stands_for_the_recipe_that_the_page_runs():
-    parsers = {"train": argparse.ArgumentParser(), "compare": argparse.ArgumentParser()}
-    train.add_arguments(parsers["train"])
-    compare.add_arguments(parsers["compare"])
-    for plan in plans():
-        for method, recipe in plan.recipes().items():
-            _, name, *words = shlex.split(plan.command(method, recipe))
-            arguments = parsers[name].parse_args(words)
-            assert arguments.seed == plan.chosen_seed
-            if plan.task == "digits":
-                assert train.recipe_for(arguments.method, given_settings(arguments)) == recipe
-            else:
-                assert compare.chosen_recipes(arguments) == {method: recipe}
+def test_each_command_stands_for_the_very_run_that_the_page_makes():
+    parser = argparse.ArgumentParser()
+    compare.add_arguments(parser)
+    for plan in map(plan_from, addresses()):
+        for method, (recipe, _) in plan.entries.items():
+            arguments = parser.parse_args(shlex.split(plan.command(method).partition(" compare ")[2]))
+            assert (arguments.task, arguments.seed, arguments.seeds) == (plan.task, plan.seed, 1)
+            assert compare.chosen_recipes(arguments) == {method: recipe}
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_every_method_takes_the_pages_settings(task):
-    for method in METHODS:
-        recipe = Plan(task=task, methods=[method], hidden=7, rate=0.5, epochs=3).recipes()[method]
-        assert recipe.architecture.hidden in ((7,), ())
-        assert (recipe.hyperparameters.epochs, recipe.hyperparameters.steps) == (3, 0)
+def test_a_setting_goes_to_the_methods_that_it_suits_and_the_others_say_so(lab):
+    address = {"methods": "delta,supersab,levenberg-marquardt", "hidden": "7", "rate": "0,5", "grow": "1.1"}
+    delta, supersab, marquardt = lab.post("/lab/plan", json=address).json()
+    assert (delta["settings"]["rate"], delta["unused"]) == ("0.5", ["Hidden neurons", "Grow k⁺"])
+    assert (supersab["sizes"], supersab["settings"]["grow"], supersab["unused"]) == ([64, 7, 10], "1.1", [])
+    assert marquardt["unused"] == ["Rate η", "Grow k⁺"]
+    assert "damping" in marquardt["settings"].keys() - supersab["settings"].keys()
+
+
+def test_a_method_added_to_a_preset_gets_its_net():
+    entries = plan_from({"preset": "flat-spot", "methods": "backprop,adam"}).entries
+    backprop, adam = (entry.recipe.settings() for entry in entries.values())
+    assert (adam["spread"], adam["epochs"], adam["rate"]) == (backprop["spread"], backprop["epochs"], 0.1)
 
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"methods": []}, "methods"),
-        ({"methods": list(METHODS)}, "methods"),
-        ({"methods": ["guessing"]}, "method must be"),
+        ({"methods": ""}, "methods"),
+        ({"methods": ",".join(METHODS)}, "methods"),
+        ({"methods": "guessing"}, "method must be"),
         ({"task": "chess"}, "task must be"),
         ({"preset": "none"}, "preset must be"),
-        ({"hidden": 129}, "hidden"),
-        ({"hidden": 1.5}, "whole numbers"),
-        ({"rate": 0}, "rate"),
-        ({"epochs": 10**9}, "epochs"),
-        ({"seed": -1}, "seed"),
-        ({"methods": ["levenberg-marquardt"], "hidden": 60}, "weights"),
+        ({"hidden": "129"}, "Set “Hidden neurons” from 1 to 128"),
+        ({"hidden": "1.5"}, "whole number"),
+        ({"hidden": "2,2,2,2"}, "at most 3 layers"),
+        ({"rate": "0"}, "Rate η"),
+        ({"rate": "nan"}, "Rate η"),
+        ({"rate": "1,000"}, "must be a number, not 1,000"),
+        ({"epochs": "1000000000"}, "Epochs"),
+        ({"seed": "-1"}, "Seed"),
+        ({"spread": "1e308"}, "Starting weights"),
+        ({"neuron_rates": "1,2"}, "50 factors"),
+        ({"colour": "red"}, "no setting called colour"),
+        ({"decay": "0.1", "zero_sum": "0.1"}, "“Decay γ” and “Zero-sum limit” both"),
+        ({"methods": "levenberg-marquardt", "hidden": "60"}, "weights"),
     ],
 )
-def test_bad_settings_are_refused_by_name(settings, cause):
-    reply = pages(lab=True).post("/lab/run", json=LONG | settings)
+def test_bad_settings_are_refused_in_the_pages_words(lab, settings, cause):
+    reply = lab.post("/lab/run", json=LONG | settings)
     assert reply.status_code == 422
     assert cause in reply.json()["detail"]
 
 
-def test_a_form_on_another_site_cannot_start_a_run():
-    reply = pages(lab=True).post("/lab/run", content=json.dumps(LONG), headers={"Content-Type": "text/plain"})
+def test_a_form_on_another_site_cannot_start_a_run(lab):
+    reply = lab.post("/lab/run", content=json.dumps(LONG), headers={"Content-Type": "text/plain"})
     assert reply.status_code == 415
 
 
-def test_a_run_stops_at_the_time_limit(monkeypatch):
+def test_a_run_stops_at_the_time_limit(lab, monkeypatch):
     monkeypatch.setattr(lab_run, "MAX_SECONDS", 0.2)
-    assert "limit of 0.2 seconds" in events_of(LONG)[-1]["end"]
+    assert "limit of 0.2 seconds" in events_in(lab.post("/lab/run", json=LONG).iter_lines())[-1]["end"]
 
 
+def test_a_run_needs_no_subprocesses_from_the_event_loop(lab, monkeypatch):
+    # As on Windows with several workers.
+    monkeypatch.delattr("asyncio.base_events.BaseEventLoop.subprocess_exec")
+    reply = lab.post("/lab/run", json={"task": "xor", "methods": "quickprop"})
+    assert events_in(reply.iter_lines())[-1] == {"end": "Finished."}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no priorities of this kind")
 def test_the_worker_has_the_lowest_priority_and_ends_with_its_run():
-    async def start_and_leave():
-        async with lab_run.worker_for(Plan(**LONG)) as worker:
-            assert os.getpriority(os.PRIO_PROCESS, worker.pid) == 19
-        return worker.returncode
+    with closing(lab_run.Worker(plan_from(LONG))) as worker:
+        assert os.getpriority(os.PRIO_PROCESS, worker.process.pid) == 19
+    worker.thread.shutdown()
+    assert worker.process.exitcode < 0
 
-    assert asyncio.run(start_and_leave()) < 0
+
+def is_alive(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_run_does_not_outlive_a_killed_server():
+    with serving() as server, httpx2.stream("POST", f"{server.url}/lab/run", json=LONG, timeout=60) as run:
+        lines = run.iter_lines()
+        next(lines)
+        listings = Path(f"/proc/{server.process.pid}/task").glob("*/children")
+        children = [pid for listing in listings for pid in listing.read_text().split()]
+        assert children
+        server.process.kill()
+        deadline = time.monotonic() + 30
+        while any(map(is_alive, children)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert not any(map(is_alive, children))
 
 
 def test_a_full_lab_is_busy_but_predicts_and_frees_up_when_visitors_leave(server):
@@ -199,7 +262,7 @@ def test_the_plateau_is_crossed_in_the_end_and_sooner_with_momentum():
 
 @pytest.mark.parametrize("preset", ["local-minimum", "flat-spot"])
 def test_plain_backpropagation_stays_stuck_where_the_variant_does_not(preset):
-    plain, helped = curves(preset, epochs=5000)
+    plain, helped = curves(preset, epochs="5000")
     assert not plain[-1].solved
     assert helped[-1].solved
     assert len(helped) < PRESETS[preset].settings["epochs"]

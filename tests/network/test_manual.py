@@ -1,6 +1,7 @@
 """docs/methods.md against the code."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.methods import METHODS
 from inkdigit.network.optimizer import Optimizer
 from inkdigit.network.recurrent import build
-from inkdigit.network.settings import flag, setting_fields
+from inkdigit.network.rules import Rule, Step
+from inkdigit.network.settings import flag, setting, setting_fields
 from inkdigit.training.options import GROUPS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
@@ -32,7 +34,7 @@ def test_the_worked_step():
 
     trace = network.forward(inputs)
     errors = optimizer.loss(trace.outputs[2], target)[1]
-    signals = network.backward(trace, errors, optimizer.deltas_of)
+    deltas = network.backward(trace, errors, optimizer.deltas_of)
     found = {
         "a₃ a₄": trace.sums[1],
         "x₃ x₄": trace.outputs[1],
@@ -40,10 +42,10 @@ def test_the_worked_step():
         "x₅": trace.outputs[2],
         "E": optimizer.loss(trace.outputs[2], target)[0],
         "e₅": errors,
-        "f₅": signals[2],
-        "e₃ e₄": network.errors_at(1, signals, trace),
-        "f₃ f₄": signals[1],
-        "S": -optimizer.loss_and_gradient(inputs, target)[1],
+        "δ₅": deltas[2],
+        "e₃ e₄": network.errors_at(1, deltas, trace),
+        "δ₃ δ₄": deltas[1],
+        "g": optimizer.loss_and_gradient(inputs, target)[1],
     }
     optimizer.step(inputs, target)
     found |= {"new w": network.weights, "new E": optimizer.loss_and_gradient(inputs, target)[0]}
@@ -62,3 +64,18 @@ def test_each_method_is_described_as_in_the_code(name):
 def test_every_setting_of_networks_and_learning_is_listed():
     fields = setting_fields(*GROUPS["network"], *GROUPS["learning"], *GROUPS["update rule"])
     assert [each.name for each in fields if f"`{flag(each.name)}`" not in MANUAL] == []
+
+
+def test_langs_net_runs_in_25_lines(capsys):
+    program = MANUAL.split("## Lang's net in 25 lines")[1].split("```python\n")[1].split("```")[0]
+    assert len(program.splitlines()) <= 25
+    exec(program, {})
+    assert 95 <= float(capsys.readouterr().out.split("%")[0]) <= 97.5
+
+
+def test_the_rule_that_the_manual_adds_works():
+    names = {"dataclass": dataclass, "Rule": Rule, "Step": Step, "Floats": np.ndarray, "setting": setting}
+    names["__name__"] = __name__
+    exec(MANUAL.split("## Adding a rule")[1].split("```python\n")[1].split("```")[0], names)
+    step = Step(np.array([9, -0.01]), 2, None, None, None, None)
+    assert names["Clipped"]().change(step) == pytest.approx([-0.1, 0.02])
