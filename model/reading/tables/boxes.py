@@ -10,6 +10,7 @@ from inkdigit.reading.tables.ridges import STRIP, Ridge
 
 LEANING = 0.1  # radians: a divider that differs more from the others is a stroke of the writing
 SHAPES = 0.45, 1.8  # a box's width over its height
+SMALLEST = 16  # pixels of a box's height
 APART = 1.2  # of a box's height, at most, from one box to the next
 DRAWN = 0.45  # of the first box's darkness, that each side of the next has from end to end
 DRIFT = np.arange(-3, 4)  # pixels by which the next box may be higher or lower
@@ -28,10 +29,10 @@ def upright(dividers: list[Ridge]) -> list[Ridge]:
 
 def row_like(darkness: Raster, grid: Grid) -> Mesh | None:
     """All the boxes in line with a usual one of this single row."""
-    x, y = grid.junctions()
-    widths, height = np.diff(x[0]), float(grid.heights()[0])
+    x, y = grid.junctions
+    widths, height = np.diff(x[0]), float(grid.heights[0])
     (shapely,) = np.nonzero((widths > SHAPES[0] * height) & (widths < SHAPES[1] * height))
-    if not len(shapely):
+    if not len(shapely) or height < SMALLEST:
         return None
     first = shapely[np.argsort(widths[shapely])[len(shapely) // 2]]
     at = [0, 0, 1, 1], first + np.array([0, 1, 1, 0])
@@ -58,6 +59,8 @@ def walk(darkness: Raster, box: Floats, direction: int, level: float) -> list[Fl
             return boxes
         nearest = drawn[drawn < drawn[0] + 2 * len(DRIFT)]
         box = fitted(darkness, box + shifts[nearest[weakest[nearest].argmax()]])
+        if not (0.6 < (box[3, 1] - box[0, 1]) / height < 1.6 and 0.6 < (box[1, 0] - box[0, 0]) / width < 1.6):
+            return boxes
         boxes.append(box)
 
 

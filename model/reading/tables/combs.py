@@ -47,14 +47,27 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
     return None
 
 
+def turns_up(darkness: Raster, ridge: Ridge) -> bool:
+    """A quick first test: a comb has a tooth at both ends, and bare paper beneath it."""
+    x, y = ridge.along.astype(int), ridge.across.round().astype(int).clip(0, len(darkness) - 1)
+    for end in 1, -2:
+        around = darkness[
+            max(0, y[end] - SHORTEST_TOOTH - 1), max(0, x[end] - 4 * STRIP) : x[end] + 4 * STRIP
+        ]
+        if around.max() < TOOTH * FAINTEST:
+            return False
+    on, under = np.sort(darkness[[y, np.minimum(y + BESIDE // 2, len(darkness) - 1)], x])
+    return bool(on[len(on) // 8] > 1.5 * under[len(under) * 4 // 5] + TOOTH * FAINTEST)
+
+
 def comb_on(darkness: Raster, ridge: Ridge) -> Grid | None:
     """A comb that has no frame."""
-    if ridge.length < FEWEST * NARROWEST:
+    if ridge.length < FEWEST * NARROWEST or not turns_up(darkness, ridge):
         return None
     if (vetted := as_rule(darkness, ridge, ridge.along[[1, -2]])) is None or vetted.strength < FAINTEST:
         return None
     (base,) = rules_from([vetted], darkness.shape[1])
-    if vetted.clear < 0.5 or (places := teeth(darkness, base)) is None:
+    if (places := teeth(darkness, base)) is None:
         return None
     slope = np.polyfit(ridge.along, ridge.across, 1)[0]
     top = base.shifted(-ABOVE_A_COMB * float(np.diff(places).mean()))
@@ -64,7 +77,7 @@ def comb_on(darkness: Raster, ridge: Ridge) -> Grid | None:
 def with_teeth(darkness: Raster, grid: Grid) -> Grid:
     """A framed row, divided as its teeth say where they are even. That overrules a 1 that looks like a divider."""
     top, base = grid.horizontal
-    places, (x, y) = teeth(darkness, base), grid.junctions()
+    places, (x, y) = teeth(darkness, base), grid.junctions
     if places is None or (np.abs(x[1, :, None] - places).min(axis=1) < STRIP).mean() < 0.7:
         return grid
     leans = (x[1] - x[0]) / (y[1] - y[0])

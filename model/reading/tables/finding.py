@@ -7,7 +7,7 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
-from inkdigit.reading.tables import paper, skew
+from inkdigit.reading.tables import chance, paper, skew
 from inkdigit.reading.tables.boxes import row_like, upright
 from inkdigit.reading.tables.combs import comb_on, with_teeth
 from inkdigit.reading.tables.ridges import Ridge
@@ -43,21 +43,25 @@ def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list
     cells = 0
     horizontal = find_ridges(darkness)
     for grid in sorted(find_grids(darkness, horizontal), key=lambda grid: -grid.cells):
-        corners = grid.corners()
-        if any(overlap(corners, other) for other in taken):
+        corners = grid.corners
+        if any(overlap(corners, other) for other in taken) or not chance.stands_out(grid, darkness):
             continue
-        squared = paper.is_squared_paper(grid, darkness)
+        squared = paper.looks_squared(grid, darkness)
         rulings = grid.horizontal if squared else paper.rulings_under(grid, horizontal)
         if rulings and may_be_ruled and not tables:
             may_be_ruled = False
             if drawn := search(paper.without_rulings(darkness, rulings), to_page, may_be_ruled):
                 return drawn
-        if squared and grid.cells > paper.LARGE:
+        if (squared and grid.cells > paper.LARGE) or (
+            grid.cells > MAX_CELLS and paper.is_faint(grid, darkness)
+        ):
             taken.append(corners)
+            continue
+        if paper.looks_lined(grid):
             continue
         require(cells + grid.cells <= MAX_CELLS, TOO_MANY, "too_many_cells")
         layout = lay_out(darkness, grid)
-        if paper.is_table(grid, layout) and not paper.is_paper(grid, layout):
+        if chance.is_borne_out(grid, layout) and not paper.is_paper(grid, layout):
             cells += grid.cells
             taken.append(corners)
             kind: Kind = "boxes" if len(layout.rows) == 1 else "table"
@@ -85,7 +89,7 @@ def find_grids(darkness: Raster, horizontal: list[Ridge]) -> Iterator[Grid]:
                 yield grid
                 continue
             yield with_teeth(darkness, grid)
-            known = any(overlap(grid.corners(), row.corners()) for row in rows)
+            known = any(overlap(grid.corners, row.corners) for row in rows)
             if not known and (row := row_like(darkness, grid)):
                 rows += grids_in(row, darkness)
     yield from rows

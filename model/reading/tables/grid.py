@@ -1,6 +1,7 @@
 """A table's rules in order, each carried across the whole table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress, pairwise
 
 import cv2
@@ -13,6 +14,7 @@ from inkdigit.reading.tables.ridges import STRIP, Ridge
 SAME_RULE = 5  # pixels between two ridges that are pieces of one rule
 STEADY = 9  # crests, over which a course is smoothed
 OPEN_SIDE = 0.45  # of a usual cell: rules that overhang the last one by this much have cells between them
+OVERSHOOT = 12  # pixels by which rules may seem to pass their frame
 LEAST_OVERHANG = 16  # pixels
 
 
@@ -32,7 +34,7 @@ def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
     everywhere = np.arange(size)
     for ridge in sorted(ridges, key=lambda ridge: -ridge.length):
         middle = len(ridge.along) // 2
-        x, y = int(ridge.along[middle]), ridge.across[middle]
+        x, y = min(int(ridge.along[middle]), size - 1), ridge.across[middle]
         place = sum(rule.course[x] < y for rule in rules)
         neighbours = rules[max(0, place - 1) : place + 1]
         if neighbours:
@@ -40,7 +42,7 @@ def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
             guide = first + (last - first) * (y - first[x]) / max(last[x] - first[x], 1)
         else:
             guide = np.polyval(np.polyfit(ridge.along, ridge.across, 1), everywhere)
-        offsets = steadied(ridge.across - guide[ridge.along.astype(int)])
+        offsets = steadied(ridge.across - np.interp(ridge.along, everywhere, guide))
         course = guide + np.interp(everywhere, ridge.along, offsets)
         drawn = (everywhere >= ridge.along[0]) & (everywhere <= ridge.along[-1])
         for rule in neighbours:
@@ -58,7 +60,7 @@ def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
 
 def steadied(offsets: Floats) -> Floats:
     """Without the bumps that writing on a rule gives its crests."""
-    inner = offsets[1:-1]
+    inner = offsets[1:-1] if len(offsets) > 2 else offsets
     padded = inner[np.arange(-1 - STEADY // 2, len(offsets) - 1 + STEADY // 2).clip(0, len(inner) - 1)]
     medians = np.sort(sliding_window_view(padded, STEADY))[:, STEADY // 2]
     return cv2.blur(medians[None], (5, 1), borderType=cv2.BORDER_REPLICATE)[0]
@@ -69,46 +71,69 @@ class Grid:
     horizontal: list[Rule]
     vertical: list[Rule]
 
-    @property
+    @cached_property
     def transposed(self) -> "Grid":
         return Grid(self.vertical, self.horizontal)
+
+    @property
+    def rules(self) -> list[Rule]:
+        return self.horizontal + self.vertical
 
     @property
     def cells(self) -> int:
         return (len(self.horizontal) - 1) * (len(self.vertical) - 1)
 
-    def junctions(self) -> tuple[Floats, Floats]:
-        """x and y, each with a row for each horizontal rule and a column for each vertical one."""
-        y = np.array([[rule.course.mean()] * len(self.vertical) for rule in self.horizontal])
-        for _ in range(3):
-            x = followed(self.vertical, y.T).T
-            y = followed(self.horizontal, x)
-        return x, y
-
-    def corners(self) -> Floats:
-        x, y = Grid(*([rules[0], rules[-1]] for rules in (self.horizontal, self.vertical))).junctions()
-        return np.column_stack([x.flat[[0, 1, 3, 2]], y.flat[[0, 1, 3, 2]]]).astype(np.float32)
-
+    @property
     def open_sides(self) -> int:
         return sum(not rules[end].strength for rules in (self.horizontal, self.vertical) for end in (0, -1))
 
+    @cached_property
+    def junctions(self) -> tuple[Floats, Floats]:
+        """x and y, each with a row for each horizontal rule and a column for each vertical one."""
+        across, down = (np.array([rule.course for rule in each]) for each in (self.horizontal, self.vertical))
+        y = across[:, across.shape[1] // 2, None].repeat(len(down), axis=1)
+        for _ in range(3):
+            x = followed(down, y.T).T
+            y = followed(across, x)
+        return x, y
+
+    @property
+    def corners(self) -> Floats:
+        """Clockwise from the top left."""
+        return np.stack(self.junctions, axis=-1)[[0, 0, -1, -1], [0, -1, -1, 0]].astype(np.float32)
+
+    @cached_property
     def heights(self) -> Floats:
-        """Of the rows."""
-        x, y = self.junctions()
-        heights: Floats = np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)).mean(axis=1)
+        heights: Floats = np.hypot(*np.diff(self.junctions, axis=1)).mean(axis=1)
         return heights
+
+    @cached_property
+    def widths(self) -> Floats:
+        widths: Floats = np.hypot(*np.diff(self.junctions, axis=2)).mean(axis=0)
+        return widths
+
+    def is_framed(self) -> bool:
+        """Whether the rules end at a frame. A paper's rulings run on to the edge of the sheet or the picture."""
+        ways = self, self.transposed
+        whole = sum(way.edges[:, end].mean() > 0.8 for way in ways for end in (0, -1))
+        ending = sum(overhang < OVERSHOOT for way in ways for overhang in way.overhangs())
+        return bool(whole >= 3 and ending >= 3 and self.open_sides <= 1)
 
     def overhangs(self) -> tuple[float, float]:
         """How far most of the vertical rules go on above the first horizontal one, and below the last."""
-        _, y = self.junctions()
-        ends = np.array([np.flatnonzero(rule.drawn)[[0, -1]] for rule in self.vertical if rule.strength])
-        real = [bool(rule.strength) for rule in self.vertical]
-        above, below = np.sort([y[0, real] - ends[:, 0], ends[:, 1] - y[-1, real]])[:, (len(ends) - 1) // 2]
+        _, y = self.junctions
+        drawn = np.array([rule.drawn for rule in self.vertical])
+        above, below = y[0] - drawn.argmax(axis=1), drawn.shape[1] - 1 - drawn[:, ::-1].argmax(axis=1) - y[-1]
+        real = drawn.any(axis=1)
+        if not real.any():
+            return 0, 0
+        above, below = np.sort([above[real], below[real]])[:, (real.sum() - 1) // 2]
         return above, below
 
+    @cached_property
     def edges(self) -> Mask:
         """(rows, vertical rules): whether the rule is drawn beside that row."""
-        _, y = self.junctions()
+        _, y = self.junctions
         so_far = np.cumsum([rule.drawn for rule in self.vertical], axis=1).T
         ends = y.astype(int).clip(0, len(so_far) - 1)
         drawn: Mask = np.diff(np.take_along_axis(so_far, ends, 0), axis=0) >= 0.7 * np.diff(ends, axis=0)
@@ -116,7 +141,7 @@ class Grid:
 
     def stacked(self) -> list["Grid"]:
         """The tables in this one: it is parted wherever no vertical rule leads from one row to the next."""
-        edges = self.edges()
+        edges = self.edges
         gaps = np.flatnonzero(~edges.any(axis=1)).tolist()
         if not gaps:
             return [self]
@@ -131,7 +156,7 @@ class Grid:
 
     def with_open_rows(self) -> "Grid":
         """With undrawn rules above and below, where the table has no frame or the picture cuts it off."""
-        least = max(LEAST_OVERHANG, OPEN_SIDE * usual(self.heights()))
+        least = max(LEAST_OVERHANG, OPEN_SIDE * usual(self.heights))
         above, below = self.overhangs()
         first = [self.horizontal[0].shifted(-above - STRIP)] if above > least else []
         last = [self.horizontal[-1].shifted(below + STRIP)] if below > least else []
@@ -146,7 +171,15 @@ def usual(sizes: Floats) -> float:
     return float(np.median(ordered[ordered >= 0.3 * ordered[len(ordered) * 2 // 3]]))
 
 
-def followed(rules: list[Rule], along: Floats) -> Floats:
-    """Each rule's course at the places in its row of `along`."""
-    places = along.astype(int).clip(0, len(rules[0].course) - 1)
-    return np.array([rule.course[row] for rule, row in zip(rules, places, strict=True)])
+def darkness_of(rules: list[Rule], share: float = 0.5) -> float:
+    """The strength that this share of the drawn rules do not exceed."""
+    strengths = sorted(rule.strength for rule in rules if rule.strength)
+    return strengths[round(share * (len(strengths) - 1))] if strengths else 0
+
+
+def followed(courses: Floats, along: Floats) -> Floats:
+    """Each row of `courses` at the places in its row of `along`."""
+    across: Floats = courses[
+        np.arange(len(courses))[:, None], along.astype(int).clip(0, courses.shape[1] - 1)
+    ]
+    return across

@@ -6,8 +6,9 @@ import numpy as np
 
 from inkdigit.common.arrays import Integers, Mask, Raster
 from inkdigit.reading.tables.erasing import without_rules
-from inkdigit.reading.tables.grid import Grid, Rule, usual
+from inkdigit.reading.tables.grid import Grid, Rule, darkness_of, usual
 from inkdigit.reading.tables.gutters import unruled_columns, unruled_rows
+from inkdigit.reading.tables.hidden import with_hidden_rules
 from inkdigit.reading.tables.marks import SPACE, Marks, find_marks, owners, spans
 from inkdigit.reading.tables.straightening import Straight, straightened
 
@@ -36,12 +37,12 @@ class Layout:
 
 
 def lay_out(darkness: Raster, grid: Grid) -> Layout:
-    straight = straightened(darkness, grid)
+    straight = with_hidden_rules(straightened(darkness, grid))
     rows, columns = straight.rows.places, straight.columns.places
     side = min(usual(np.diff(rows)), usual(np.diff(columns)))
     writing, ruled = without_rules(straight, side)
-    strength = float(np.median([rule.strength for rule in grid.horizontal + grid.vertical]))
-    found = find_marks(writing, ruled, side, strength)
+    strength = darkness_of(grid.rules)
+    found = find_marks(writing, ruled, side, usual(np.diff(rows)), strength)
     rows, columns = (single(places, min(SLIVER * side, found.height / 2)) for places in (rows, columns))
     struck = strike_throughs(found, rows)
     rows = np.setdiff1d(rows, struck)

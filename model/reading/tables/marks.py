@@ -32,7 +32,7 @@ class Marks:
         return Marks(self.x[chosen], self.y[chosen], self.mark[chosen], self.height, self.strength)
 
 
-def find_marks(writing: Raster, ruled: Mask, cell: float, rule: float) -> Marks:
+def find_marks(writing: Raster, ruled: Mask, cell: float, row: float, rule: float) -> Marks:
     """`rule` is the darkness of the rules, which stands in for the ink's where nothing is written."""
     strength = max(ink_strength(writing * ~ruled, cell), rule / 2)
     grain = float(np.quantile(writing[::7, ::7], 0.6))
@@ -48,7 +48,8 @@ def find_marks(writing: Raster, ruled: Mask, cell: float, rule: float) -> Marks:
     real = stout | (np.bincount(mark[dark & away], minlength=count) >= 2)
     heights, areas = extents(y, mark, count)[real], np.bincount(mark, minlength=count)[real]
     height = max(weighted_median(heights, areas), min(cell / 4, LEAST_HEIGHT))
-    return Marks(x, y, mark, height, strength).where(real[mark])
+    # In tight rows the marks may touch from top to bottom.
+    return Marks(x, y, mark, min(height, row), strength).where(real[mark])
 
 
 def ink_strength(writing: Raster, cell: float) -> float:

@@ -1,9 +1,10 @@
 """Mends the ridges that writing has broken. Writing hides a rule's crest, but only ever adds to its darkness."""
 
+import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
-from inkdigit.reading.tables.ridges import STRIP, Ridge, chains, crests, smoothed
+from inkdigit.reading.tables.ridges import STRIP, Ridge, chains, crests, in_strips
 
 FARTHEST = 30  # strips for which a ridge is followed under writing
 EARNED = 16  # strips: a piece this long is followed for its own length again, and a shorter one for less
@@ -15,10 +16,11 @@ BASE = 20  # crests at a ridge's end, which give its direction there
 
 
 def find_ridges(darkness: Raster) -> list[Ridge]:
-    strips = smoothed(darkness)
+    strips = in_strips(darkness)
     pieces = chains(*crests(strips))
     if not pieces:
         return []
+    strips = cv2.blur(strips, (3, 3))
     starts, ends = End(pieces, strips, -1), End(pieces, strips, 1)
     following = successors(starts, ends, np.array([piece.length for piece in pieces]))
     trusted = [
@@ -40,7 +42,7 @@ def find_ridges(darkness: Raster) -> list[Ridge]:
 class End:
     """The left ends of all pieces, or their right ends, and how far the darkness goes on from each."""
 
-    def __init__(self, pieces: list[Ridge], strips: Floats, direction: int) -> None:
+    def __init__(self, pieces: list[Ridge], strips: Raster, direction: int) -> None:
         counts = np.array([len(piece.along) for piece in pieces])
         along, across = np.concatenate([(piece.along, piece.across) for piece in pieces], axis=1)
         outermost = np.cumsum(counts) - (1 if direction > 0 else counts)
@@ -62,7 +64,7 @@ class End:
         self.tips = np.column_stack([self.x + reach, self.y + self.slope * reach])
 
 
-def sample(strips: Floats, x: Floats, y: Floats) -> Floats:
+def sample(strips: Raster, x: Floats, y: Floats) -> Floats:
     """0 outside the raster."""
     row, strip = y.round().astype(int), (x // STRIP).astype(int)
     inside = (row >= 0) & (row < len(strips)) & (strip >= 0) & (strip < strips.shape[1])

@@ -78,8 +78,8 @@ class Family:
     def take(self, chosen: Mask) -> list[Ridge]:
         taken = [self.ridges[index] for index in np.flatnonzero(chosen & self.free)]
         self.free &= ~chosen
-        least = CREASE * np.median([ridge.strength for ridge in taken])
-        return [ridge for ridge in taken if ridge.strength >= least]
+        usual = np.median([ridge.strength for ridge in taken])
+        return [each for each in taken if each.strength >= usual * (CREASE if each.clear > CLEAR else ALIKE)]
 
 
 def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:

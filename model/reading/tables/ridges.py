@@ -14,6 +14,7 @@ from inkdigit.common.arrays import Floats, Integers, Mask, Raster
 STRIP = 4  # pixels of a row that are averaged into one sample
 SHORTEST = 6  # strips
 FAINTEST = 4  # grey levels by which a crest stands out
+ABOVE_GRAIN = 10  # times the small differences that noise makes between rows, likewise
 VALLEYS = np.array([3, 5, 8, 13, 21])  # pixels from a crest, at which the paper beside it is looked for
 KINK = 1.0  # pixels by which a crest may leave the course of its neighbours
 STAIRS = 0.35  # of the rise between those neighbours is allowed too, since sloping dashes climb in steps
@@ -22,7 +23,7 @@ MOST_KINKS = 0.4  # of a ridge's crests: print and the paper's grain have more
 TIP, SURROUND = (np.exp(-np.abs(np.arange(-7, 8)) / width, dtype=np.float32) for width in (1.2, 3))
 # Taking away some of the surround keeps dark writing from swallowing the crest of a faint rule beside it.
 ACROSS = TIP / TIP.sum() - 0.3 * SURROUND / SURROUND.sum()
-ALONG = np.ones(3, np.float32)
+ALONG = np.full(3, 1 / 3, np.float32)
 FINE = 16  # steps to a grey level, since a faint line spans only a few levels
 
 
@@ -48,25 +49,26 @@ class Ridge:
         return across
 
 
-def smoothed(darkness: Raster) -> Integers:
-    """A column for each strip, in fine steps of grey. Averaging along the rows makes a dotted rule solid."""
+def in_strips(darkness: Raster) -> Raster:
+    """A column for each strip. Averaging along the rows makes a dotted rule solid."""
     strips = darkness[:, : darkness.shape[1] // STRIP * STRIP]
     while strips.shape[1] > darkness.shape[1] // STRIP:  # OpenCV halves several times faster than it quarters
         strips = cv2.resize(strips, (strips.shape[1] // 2, len(strips)))
-    return cv2.sepFilter2D(
-        strips, cv2.CV_16S, FINE * ALONG / ALONG.sum(), ACROSS, borderType=cv2.BORDER_CONSTANT
-    )
+    return strips
 
 
-def crests(smooth: Integers) -> tuple[Integers, Integers, Floats, Floats]:
+def crests(strips: Raster) -> tuple[Integers, Integers, Floats, Floats]:
     """The peaks of each strip: their strip, their row, their exact y and their prominence."""
-    peaks = (smooth == cv2.dilate(smooth, np.ones((5, 1), np.uint8))) & (smooth >= FINE * FAINTEST)
+    smooth = cv2.sepFilter2D(strips, cv2.CV_16S, FINE * ALONG, ACROSS, borderType=cv2.BORDER_CONSTANT)
+    grain = np.sort(np.abs(smooth[4::16, ::8] - smooth[:-4:16, ::8]), axis=None) / FINE
+    least = max(FAINTEST, ABOVE_GRAIN * float(grain[len(grain) // 4]))
+    peaks = (smooth == cv2.dilate(smooth, np.ones((5, 1), np.uint8))) & (smooth >= round(FINE * least))
     reach, width = VALLEYS[-1], smooth.shape[1]
     padded = cv2.copyMakeBorder(smooth, reach, reach, 0, 0, cv2.BORDER_CONSTANT).ravel()
     place = np.flatnonzero(peaks) + reach * width
     above, below = (padded[place + side * width * VALLEYS[:, None]].min(axis=0) for side in (-1, 1))
     prominence = (padded[place] - np.maximum(above, below)) / FINE
-    place, prominence = place[prominence >= FAINTEST], prominence[prominence >= FAINTEST]
+    place, prominence = place[prominence >= least], prominence[prominence >= least]
     before, peak, after = (padded[place + step].astype(float) for step in (-width, 0, width))
     row, strip = np.divmod(place - reach * width, width)
     vertex = (after - before) / np.maximum(

@@ -36,7 +36,7 @@ class Straight:
 def straightened(darkness: Raster, grid: Grid) -> Straight:
     (horizontal, down), (vertical, along) = with_margins(grid), with_margins(grid.transposed)
     wider = Grid(horizontal, vertical)
-    x, y = wider.junctions()
+    x, y = wider.junctions
     ys, rows = sampled(wider.horizontal, x, along, down)
     xs, columns = sampled(wider.vertical, y.T, down, along)
     page_x, page_y = xs.T @ blend(along).T, blend(down) @ ys
@@ -46,7 +46,7 @@ def straightened(darkness: Raster, grid: Grid) -> Straight:
 
 def with_margins(grid: Grid) -> tuple[list[Rule], Integers]:
     """The horizontal rules between two more that bound the straight picture, and their places in it."""
-    heights, rules = grid.heights(), grid.horizontal
+    heights, rules = grid.heights, grid.horizontal
     margin = round(MARGIN * usual(heights)) + 2
     places = np.cumsum([0, margin, *np.maximum(heights.round(), 1), margin]).astype(int)
     return [rules[0].shifted(-margin), *rules, rules[-1].shifted(margin)], places
@@ -55,9 +55,8 @@ def with_margins(grid: Grid) -> tuple[list[Rule], Integers]:
 def sampled(rules: list[Rule], junctions: Floats, along: Integers, places: Integers) -> tuple[Floats, Ruling]:
     """The rules' courses at each pixel along the straight picture, and the rules as it has them."""
     on_page = junctions @ blend(along).T
-    pixels = on_page.astype(int).clip(0, len(rules[0].drawn) - 1)
-    drawn = np.array([rule.drawn[row] for rule, row in zip(rules, pixels, strict=True)])
-    return followed(rules, on_page).astype(np.float32), Ruling(places[1:-1], drawn[1:-1])
+    courses, drawn = np.array([rule.course for rule in rules]), np.array([rule.drawn for rule in rules])
+    return followed(courses, on_page).astype(np.float32), Ruling(places[1:-1], followed(drawn, on_page)[1:-1])
 
 
 def blend(places: Integers) -> Floats:

@@ -1,7 +1,6 @@
 """Tells a rule from writing that happens to stand in line, such as a column of ones."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -13,6 +12,7 @@ BESIDE = 12  # pixels to either side of a ridge that are looked at
 LONGEST_STRETCH = 100  # pixels
 DOT_GAP = 0.6  # of the dots' darkness, which blur leaves between them
 BREAK = 0.4  # of the ridge's darkness: anything lighter is a break in it
+CROWDED_BREAK = 0.7  # likewise, with writing close beside it, where blur fills the breaks
 DEEP = 14  # grey levels that a break is at least deep, so that the grain on a faint rule is none
 DOTS = 2.3  # breaks to a cell; writing has two, one before it and one after
 CLEAR = 0.6  # of a dotted rule's length has bare paper on both sides
@@ -48,7 +48,10 @@ def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     beside = np.maximum(pixels[BESIDE - reach], pixels[BESIDE + reach])
     gaps = middle < min(DOT_GAP * dots, dots - DEEP)
     clear = float((beside < max(0.6 * dots, DEEP))[~gaps].mean())
-    broken = middle <= max(min(BREAK * level, level - DEEP), 0.1 * dots * (dots > 2 * DEEP) - 1)
+    broken = middle <= max(
+        min((BREAK if clear > CLEAR else CROWDED_BREAK) * level, level - DEEP),
+        0.1 * dots * (dots > 2 * DEEP) - 1,
+    )
     solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.5
     solid |= clear > BARE and broken.mean() < 0.06
     dotted = not solid and clear > CLEAR and regular(np.flatnonzero(gaps[1:] & ~gaps[:-1]), len(stops) - 1)
@@ -70,6 +73,6 @@ def stretches(ridge: Ridge, junctions: Floats) -> Integers:
     if ridge.length > LONGEST_STRETCH or len(junctions) < 2:
         # A rule drawn by hand may stop short of the outermost junctions.
         junctions = np.array([start, *junctions[(junctions > start + 12) & (junctions < end - 12)], end])
-    stops = np.unique(junctions.astype(int)).tolist()
-    between = (np.linspace(a, b, (b - a) // LONGEST_STRETCH + 1, endpoint=False) for a, b in pairwise(stops))
-    return np.concatenate([*between, stops[-1:]]).astype(int)
+    stops = np.unique(junctions.astype(int))
+    parts = np.append(0, np.cumsum(np.diff(stops) // LONGEST_STRETCH + 1))
+    return np.interp(np.arange(parts[-1] + 1), parts, stops).astype(int)
