@@ -14,7 +14,7 @@ from inkdigit.network.methods import METHODS
 from inkdigit.network.settings import flag, settings_of
 from inkdigit.reading import weights
 from inkdigit.reading.weights import Model
-from inkdigit.training.fine_tuning import fine_tuned
+from inkdigit.training.fine_tuning import fine_tuned, learns_lines
 from inkdigit.training.from_scratch import from_scratch
 from inkdigit.training.options import add_settings, given_settings
 from inkdigit.training.recipe import Recipe, method_recipe
@@ -84,6 +84,8 @@ def run(arguments: argparse.Namespace) -> None:
 def train_further(arguments: argparse.Namespace, given: dict[str, Any], sets: list[DataSet]) -> None:
     old = weights.load(arguments.start)
     recipe = tuning_recipe(old, arguments.method, given)
+    if not learns_lines(old):
+        leave_lines_out(sets, "a recurrent model learns no lines")
     if (arguments.method or len(given) > 1) and len(sets) == len(recipe.data):
         require(
             any(map(has_digits, sets)),
@@ -100,14 +102,18 @@ def train_further(arguments: argparse.Namespace, given: dict[str, Any], sets: li
 
 
 def train_digit_network(arguments: argparse.Namespace, given: dict[str, Any], sets: list[DataSet]) -> None:
-    for data in sets:
-        require(has_digits(data), f"The labels of {data.path} are texts; add --from shipped to learn lines.")
-        if data.has_texts:
-            count = sum(not is_class(record.label) for record in data.records())
-            tell(f"Passed over {counted(count, 'sample')} of {data.path}: only --from learns lines.")
+    leave_lines_out(sets, "lines are learned only with --from")
     with Bars() as progress:
         model = from_scratch(recipe_for(arguments.method, given), arguments.seed, progress, core_count())
     finish(model, arguments.out)
+
+
+def leave_lines_out(sets: list[DataSet], reason: str) -> None:
+    for data in sets:
+        require(has_digits(data), f"The labels of {data.path} are texts, and {reason}.")
+        if data.has_texts:
+            count = sum(not is_class(record.label) for record in data.records())
+            tell(f"Passed over {counted(count, 'sample')} of {data.path}: {reason}.")
 
 
 def rebuild_shipped(out: Path, seed: int) -> None:

@@ -68,8 +68,10 @@ def test_a_new_digit_network_says_that_it_leaves_lines_out(tmp_path):
     lines = write_drawings(tmp_path / "lines.jsonl", [("42", number("42"))])
     mixed = write_drawings(tmp_path / "mixed.jsonl", [("42", number("42")), (7, neat("7"))])
     quick = "train", "--out", tmp_path / "model.npz", "--method", "backprop", "--epochs", 1, "--data"
-    assert "add --from shipped" in refusal(*quick, "digits", lines)
+    assert "only with --from" in refusal(*quick, "digits", lines)
     assert "Passed over 1 sample of" in command(*quick, mixed).messages
+    recurrent = ROOT / "tests" / "saved" / "format-1-trajectory.npz"
+    assert "learns no lines" in refusal(*quick, lines, "--from", recurrent)
     assert "only lines" in refusal(*quick, lines, "--from", "shipped")
 
 

@@ -11,13 +11,14 @@ from inkdigit.common.cores import core_count, use_one_thread
 from inkdigit.common.errors import require
 from inkdigit.common.files import check_writable, write_atomically
 from inkdigit.common.terminal import Bars, printable, tell_passed_over
+from inkdigit.data.formats.labels import DECIMAL_MARKS
 from inkdigit.reading.options import SYMBOLS
 from inkdigit.reading.recogniser import load
 from inkdigit.reading.weights import CLASSES
 from inkdigit.training.evaluation import MAX_MISSES, evaluate
 from inkdigit.training.held_out import held_out_sources
 from inkdigit.training.sources import samples_of, users_data
-from inkdigit.training.text_evaluation import DECIMAL_MARKS, evaluate_texts
+from inkdigit.training.text_evaluation import evaluate_texts
 
 DIGITS_HEADLINE = """Accuracy {accuracy:.2%} on {count:,} samples; {declined:.2%} declined, {wrong:.2%} wrong.
 Confidence is off by {calibration_error:.2%} on average."""

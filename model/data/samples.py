@@ -19,3 +19,4 @@ class Sample(NamedTuple):
 class LineSample(NamedTuple):
     line: Line
     text: str
+    left_out: str = ""  # symbols that may have been written although the text lacks them

@@ -34,7 +34,7 @@ def fine_tuned(
 
     `passed_over` hears of each sample with a text label in which no single line was found.
     """
-    sets = users_data(recipe.data)
+    sets = users_data(recipe.data) if learns_lines(old) else []
     if not force:
         check_texts_fit(old, sets)
     model = with_tuned_digits(old, recipe, seed, progress, processes, force)
@@ -53,13 +53,19 @@ def fine_tuned(
 
     samples = lines()
     if first := next(samples, None):
-        model = tuned_line_network(model, chain([first], samples), seed, progress)
+        pairs = ((sample.line, sample.text) for sample in chain([first], samples))
+        model = tuned_line_network(model, pairs, seed, progress)
         scores = model.training["held_out_accuracy"] | {"lines": line_accuracy(model)}
         model = replace(model, training=model.training | {"lines": dict(counts), "held_out_accuracy": scores})
         if not force:
             check_lines_kept(old, model, sets)
     require(model.identity() != old.identity(), "There are no samples to train on.")
     return model
+
+
+def learns_lines(model: Model) -> bool:
+    """A recurrent model takes only strokes, and lines are rehearsed and checked as pictures."""
+    return model.features != "trajectory"
 
 
 def with_tuned_digits(

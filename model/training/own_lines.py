@@ -1,12 +1,13 @@
 """A user's samples as lines for the line network, cut from their pictures just as reading cuts them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, tracked
 from inkdigit.data.formats.labels import class_of, is_no_digit, text_of
 from inkdigit.data.formats.records import DataSet, Record, at
-from inkdigit.data.formats.sources import each_record
+from inkdigit.data.formats.sources import each_record, left_out_in
 from inkdigit.data.samples import LineSample
 from inkdigit.ink.ink import Drawing
 from inkdigit.ink.symbols import UNREAD
@@ -19,7 +20,9 @@ def lines_in(
     data: DataSet, model: Model, progress: Progress, processes: int
 ) -> Iterator[tuple[str, LineSample | None]]:
     """Where each sample is, and its line if it is one. They stream, since a page's line is large."""
-    lines = each_record(line_of, lessons_in(data, Recogniser(model)), 20, processes)
+    lines = each_record(
+        partial(line_of, left_out_in(data)), lessons_in(data, Recogniser(model)), 20, processes
+    )
     return tracked(lines, f"Cutting out the lines of {data.path.name}", progress)
 
 
@@ -36,11 +39,11 @@ def lessons_in(data: DataSet, recogniser: Recogniser) -> Iterator[Record]:
         yield record._replace(label=text)
 
 
-def line_of(record: Record) -> tuple[str, LineSample | None]:
+def line_of(left_out: str, record: Record) -> tuple[str, LineSample | None]:
     source, text = record.load(), record.label or ""
     if isinstance(source, Drawing):
         line = only_line(source)
     else:
         require(source.page_count == 1, f"This document has {source.page_count} pages, and not one line.")
         line = only_line(next(source.pages()))
-    return record.where, LineSample(line, text) if line and "\n" not in text else None
+    return record.where, LineSample(line, text, left_out) if line and "\n" not in text else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inkdigit.common.errors import InputError
 from inkdigit.data.formats.records import DataSet
-from inkdigit.data.formats.sources import each_record, line_records
+from inkdigit.data.formats.sources import each_record, left_out_in, line_records
 from inkdigit.data.samples import NO_DIGIT, Sample
 from inkdigit.ink.symbols import SYMBOLS, UNREAD
 from inkdigit.reading.digits import DigitReader
@@ -16,7 +16,7 @@ from inkdigit.reading.recogniser import Recogniser
 from inkdigit.reading.weights import CLASSES, DIGITS, Model
 from inkdigit.training.held_out import held_out_accuracy, varied_accuracies
 from inkdigit.training.held_out_lines import line_accuracy
-from inkdigit.training.text_evaluation import edit_distance, left_out_of, text_in, without
+from inkdigit.training.text_evaluation import edit_distance, text_in, without
 
 # Much worse is both this share of all held-out samples lost, and this many times the old errors.
 LOST_SHARE, ERROR_GROWTH = 0.025, 1.4
@@ -79,7 +79,7 @@ class ClearReading(NamedTuple):
 
 def clear_readings(model: Model, data: DataSet) -> list[ClearReading]:
     """Of the first lines, those that the model reads without a ?."""
-    ignored = left_out_of(record.label or "" for record in line_records(data))
+    ignored = left_out_in(data)
     records = list(islice(line_records(data), CHECKED_LINES))
     texts = each_record(partial(text_in, Recogniser(model), SYMBOLS), records, CHECKED_LINES, 1)
     return [

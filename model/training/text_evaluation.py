@@ -1,6 +1,5 @@
 """How well a model reads samples whose labels are texts."""
 
-import string
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,12 +7,10 @@ from typing import Any
 
 from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.formats.records import DataSet, Record
-from inkdigit.data.formats.sources import each_record, line_records
+from inkdigit.data.formats.sources import each_record, left_out_in, line_records
 from inkdigit.reading.options import SYMBOLS, ReadOptions
 from inkdigit.reading.recogniser import Recogniser
 from inkdigit.training.evaluation import MAX_MISSES
-
-DECIMAL_MARKS = ".,"
 
 
 @dataclass
@@ -61,12 +58,11 @@ def evaluate_texts(
     ReadOptions(symbols)  # refused here, and not as the fault of the first sample
     result = TextEvaluation()
     for data in sets:
-        labels = [record.label or "" for record in line_records(data)]
-        ignored = left_out_of(labels)
-        if labels and ignored:
+        count, ignored = sum(1 for _ in line_records(data)), left_out_in(data)
+        if ignored:
             result.ignored[str(data.path)] = ignored
         texts = each_record(partial(text_in, recogniser, symbols), line_records(data), 50, processes)
-        texts = tracked(texts, f"Reading {data.path.name}", progress, len(labels))
+        texts = tracked(texts, f"Reading {data.path.name}", progress, count)
         for record, text in zip(line_records(data), texts, strict=True):
             result.add(record, text, ignored)
     return result
@@ -74,15 +70,6 @@ def evaluate_texts(
 
 def text_in(recogniser: Recogniser, symbols: str, record: Record) -> str:
     return recogniser.read(record.load(), symbols=symbols).text
-
-
-def left_out_of(labels: Iterable[str]) -> str:
-    """The symbols that these labels do not seem to record, whether or not they were written."""
-    used = {symbol for label in labels for symbol in " ".join(label.split())}
-    spaces = "" if " " in used else " "
-    if used <= set(string.digits + " "):
-        return "".join(symbol for symbol in SYMBOLS.strip() + "?" if not symbol.isdigit()) + spaces
-    return ("" if used & set(DECIMAL_MARKS) else DECIMAL_MARKS) + spaces
 
 
 def without(ignored: str, text: str) -> str:

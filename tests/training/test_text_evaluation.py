@@ -1,7 +1,8 @@
 import pytest
 
+from inkdigit.data.formats.labels import left_out_of
 from inkdigit.data.formats.records import Record
-from inkdigit.training.text_evaluation import TextEvaluation, edit_distance, left_out_of
+from inkdigit.training.text_evaluation import TextEvaluation, edit_distance
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ MAX_ARRAY = 500_000_000  # characters; unlike lines, an array is read in one pie
 
 class JsonSample(JsonInput):
     label: msgspec.Raw = msgspec.field(default_factory=msgspec.Raw)  # unparsed, or 18.010 would lose a 0
+    exact: bool = False
 
 
 def json_data(path: Path, labelled: bool) -> DataSet:
@@ -25,7 +26,8 @@ def json_data(path: Path, labelled: bool) -> DataSet:
             yield Record(where, label_in(where, text)[0], partial(source_of, text))
 
     has_texts = labelled and any(is_text(*label_in(*each)) for each in objects_of(path))
-    return DataSet(path, records, [path], has_texts=has_texts)
+    exact = has_texts and any(sample_in(*each).exact for each in objects_of(path))
+    return DataSet(path, records, [path], has_texts=has_texts, exact=exact)
 
 
 def objects_of(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -44,11 +46,16 @@ def objects_of(path: Path) -> Iterator[tuple[str, bytes]]:
             yield f"{path}, line {number}", line.encode()
 
 
+def sample_in(where: str, text: bytes) -> JsonSample:
+    with at(where):
+        return decode(text, JsonSample, "A sample must be a JSON object")
+
+
 def label_in(where: str, text: bytes) -> tuple[str | None, bool]:
     """The label as it is written, and whether it is a number rather than a string."""
-    with at(where):
-        label = bytes(decode(text, JsonSample, "A sample must be a JSON object").label)
-        if label.startswith(b'"'):
+    label = bytes(sample_in(where, text).label)
+    if label.startswith(b'"'):
+        with at(where):
             return decode(label, str, "The label must be a string"), False
     return "none" if label == b"null" else label.decode() or None, True
 

@@ -1,7 +1,9 @@
 """What a label in a user's file means: a digit, no digit, or the text of a line."""
 
 import re
+import string
 import unicodedata
+from collections.abc import Iterable
 
 from inkdigit.common.errors import InputError, require
 from inkdigit.data.samples import NO_DIGIT
@@ -10,6 +12,7 @@ from inkdigit.ink.symbols import SYMBOLS
 LABEL_COLUMNS = ("label", "labels", "digit", "class", "target", "y", "text")
 NO_DIGIT_NAMES = ("none", "not_a_digit")
 DIGIT_AS_FLOAT = re.compile(r"\d([.,]0+)?(e\+?0+)?", re.IGNORECASE)  # as pandas and NumPy write a 7
+DECIMAL_MARKS = ".,"
 DASHES = str.maketrans("−–—", "---")
 
 
@@ -63,6 +66,15 @@ def text_of(label: str | None) -> str:
         "with ? for any other writing.",
     )
     return text
+
+
+def left_out_of(labels: Iterable[str]) -> str:
+    """The symbols that these labels do not seem to record, whether or not they were written."""
+    used = {symbol for label in labels for symbol in " ".join(label.split())}
+    spaces = "" if " " in used else " "
+    if used <= set(string.digits + " "):
+        return "".join(symbol for symbol in SYMBOLS.strip() + "?" if not symbol.isdigit()) + spaces
+    return ("" if used & set(DECIMAL_MARKS) else DECIMAL_MARKS) + spaces
 
 
 def present(label: str | None) -> str:

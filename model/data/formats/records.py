@@ -23,6 +23,7 @@ class DataSet:
     files: list[Path]  # all that it reads
     passed_over: dict[Path, str] = field(default_factory=dict)  # with the reason
     has_texts: bool = False  # some label is a text such as 18.014, so that its samples are lines
+    exact: bool = False  # its texts are known to record every separator that was written
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.formats.folders import folder_data
 from inkdigit.data.formats.idx import idx_data
 from inkdigit.data.formats.json_files import json_data
-from inkdigit.data.formats.labels import class_of, is_class, is_no_digit, text_of
+from inkdigit.data.formats.labels import class_of, is_class, is_no_digit, left_out_of, text_of
 from inkdigit.data.formats.records import DataSet, Record, at
 from inkdigit.data.formats.tables import table_data
 from inkdigit.data.samples import NO_DIGIT, Sample
@@ -70,6 +70,13 @@ def line_records(data: DataSet) -> Iterator[Record]:
             with at(record.where):
                 text = text_of(record.label)
             yield record._replace(label=text)
+
+
+def left_out_in(data: DataSet) -> str:
+    """The symbols that may have been written although no label has them."""
+    if data.exact or not data.has_texts:
+        return ""
+    return left_out_of(record.label or "" for record in line_records(data))
 
 
 def each_record(

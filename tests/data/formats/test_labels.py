@@ -3,7 +3,7 @@ import json
 import pytest
 
 from inkdigit.common.errors import InputError
-from inkdigit.data.formats.sources import file_samples, line_records, open_data
+from inkdigit.data.formats.sources import file_samples, left_out_in, line_records, open_data
 from inkdigit.data.samples import NO_DIGIT
 from tests.commands import write_picture
 from tests.photos import neat, strokes
@@ -46,6 +46,11 @@ def write_json(path, labels):
 )
 def test_labels_in_json(tmp_path, name, labels, digits, texts):
     assert digits_and_texts(write_json(tmp_path / name, labels)) == (digits, texts)
+
+
+def test_exact_labels_leave_nothing_out(tmp_path):
+    assert {*".,- "} < set(left_out_in(open_data(write_json(tmp_path / "a.jsonl", ['"2048"']))))
+    assert left_out_in(open_data(write_json(tmp_path / "b.jsonl", ['"2048", "exact": true']))) == ""
 
 
 @pytest.mark.parametrize("label", ['"seven"', "true", "[7]", "1.2E+11", '""'])
