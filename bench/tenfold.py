@@ -1,4 +1,4 @@
-"""Documents and tables at their usual size and at ten times it, with each process's peak memory."""
+"""Documents and tables at their usual size and at ten times it, with the peak memory of the main process."""
 
 import sys
 import tempfile

@@ -53,3 +53,11 @@ def test_a_request_that_takes_long_is_answered(line):
     time.sleep(4 * PATIENCE)
     line.sendall(body)
     assert b'"digit":7' in until_closed(line)
+
+
+def test_a_client_that_takes_nothing_of_its_replies_is_dropped(line):
+    large = b"GET /static/swagger-ui-bundle.js HTTP/1.1\r\nHost: a\r\n\r\n"
+    with pytest.raises(ConnectionError):
+        for _ in range(600):
+            line.sendall(large)
+            time.sleep(PATIENCE / 4)
