@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from inkdigit.ink.ink import Ink
+from inkdigit.ink.ink import Bitmap, Ink
 from inkdigit.ink.line import Line
 
 # Beyond the ten digits, a network may have an output for letters, signs and scribbles, and one for
@@ -14,6 +14,10 @@ class Sample(NamedTuple):
     ink: Ink
     label: int
     where: str = ""  # the place in a user's file, for messages
+
+    @property
+    def is_blank(self) -> bool:
+        return isinstance(self.ink, Bitmap) and not self.ink.darkness.any()
 
 
 class LineSample(NamedTuple):

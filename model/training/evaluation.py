@@ -19,7 +19,7 @@ MAX_MISSES = 600
 class Evaluation:
     """A digit counts as right where it is the best guess, and a non-digit where it is declined."""
 
-    confusion: Integers = field(default_factory=lambda: np.zeros((11, 11), int))  # label × guess
+    confusion: Integers = field(default_factory=lambda: np.zeros((NO_DIGIT + 1,) * 2, int))  # label × guess
     declined: int = 0
     wrong: int = 0  # answered, with another digit
     by_confidence: Any = field(default_factory=lambda: np.zeros((BINS, 3)))  # count, confidence, right
@@ -37,6 +37,7 @@ class Evaluation:
         right = self.confusion.diagonal()
         labelled, guessed = self.confusion.sum(axis=1), self.confusion.sum(axis=0)
         counts, confidences, hits = self.by_confidence.T
+        has_none = labelled[NO_DIGIT] or guessed[NO_DIGIT]
         return {
             "count": self.count,
             "accuracy": self.accuracy,
@@ -52,20 +53,21 @@ class Evaluation:
                 }
                 for label in np.flatnonzero(labelled)
             ],
-            "confusion": (self.confusion if labelled[NO_DIGIT] else self.confusion[:10, :10]).tolist(),
+            "confusion": (self.confusion if has_none else self.confusion[:NO_DIGIT, :NO_DIGIT]).tolist(),
         }
 
 
-def evaluate(recogniser: DigitReader, samples: Iterable[Sample]) -> Evaluation:
+def evaluate(reader: DigitReader, samples: Iterable[Sample]) -> Evaluation:
     result = Evaluation()
     for chunk in chunks(samples, 256):
-        for sample, answer in zip(chunk, recogniser.answers([each.ink for each in chunk]), strict=True):
+        answers = reader.answers([None if each.is_blank else each.ink for each in chunk])
+        for sample, answer in zip(chunk, answers, strict=True):
             guess = answer.outputs.index(answer.confidence)
+            if answer.digit is None and (sample.label == NO_DIGIT or sample.is_blank):
+                guess = NO_DIGIT
             if sample.label != NO_DIGIT:
                 band = min(int(answer.confidence * BINS), BINS - 1)
                 result.by_confidence[band] += (1, answer.confidence, guess == sample.label)
-            elif answer.digit is None:
-                guess = NO_DIGIT
             result.confusion[sample.label, guess] += 1
             result.declined += answer.digit is None
             result.wrong += answer.digit not in (None, sample.label)

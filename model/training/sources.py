@@ -37,7 +37,8 @@ def samples_of(
 def real_samples(sources: Iterable[str], progress: Progress, processes: int) -> dict[str, list[Sample]]:
     """The digits of each source but the synthesiser, which makes its own as they are needed."""
     names = [source for source in sources if source != "synthetic"]
-    found = {name: list(samples_of(name, progress=progress, processes=processes)) for name in names}
+    streams = {name: samples_of(name, progress=progress, processes=processes) for name in names}
+    found = {name: [each for each in samples if not each.is_blank] for name, samples in streams.items()}
     return {name: samples for name, samples in found.items() if samples}
 
 

@@ -5,8 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from inkdigit.common.cores import chunks, in_parallel
-from inkdigit.common.errors import InputError, require
+from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.formats.folders import folder_data
 from inkdigit.data.formats.idx import idx_data
@@ -47,17 +49,21 @@ def file_samples(
     data = open_data(path, labelled)
     among_lines = labelled and data.has_texts
     records = (record for record in data.records() if not among_lines or is_class(record.label))
-    samples = each_record(partial(digit_sample, labelled=labelled), records, 500, processes)
+    samples = each_record(
+        partial(digit_sample, labelled=labelled, among_lines=among_lines), records, 500, processes
+    )
     sample = None
     for sample in tracked(samples, f"Reading {path.name}", progress):
         yield sample
     require(sample or among_lines, f"{path} holds no samples.")
 
 
-def digit_sample(record: Record, labelled: bool) -> Sample:
+def digit_sample(record: Record, labelled: bool, among_lines: bool) -> Sample:
     label, ink = class_of(record.label) if labelled else NO_DIGIT, ink_of(record.load())
     if ink is None:
-        raise InputError("There is no ink in this sample; remove it.")
+        # An empty cell is rightly labelled none, and the line network may find what this did not.
+        require(among_lines or (labelled and label == NO_DIGIT), "There is no ink in this sample; remove it.")
+        ink = Bitmap(np.zeros((1, 1), np.uint8))
     if isinstance(ink, Bitmap):  # a small copy, so that the rest of the picture is let go
         ink = Bitmap(compact(ink.darkness).copy())
     return Sample(ink, label, record.where)

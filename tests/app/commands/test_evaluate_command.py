@@ -37,6 +37,14 @@ def test_missed_lines_of_strokes_are_drawn(tmp_path):
     assert has_ink_below_the_captions(tmp_path / "misses.png")
 
 
+def test_an_empty_cell_may_be_labelled_none(tmp_path):
+    data = tmp_path / "a.jsonl"
+    data.write_text('{"label": null, "pixels": [0, 0, 0, 0]}')
+    assert scores("--data", data)["accuracy"] == 1
+    data.write_text('{"label": 7, "pixels": [0, 0, 0, 0]}')
+    assert "line 1: There is no ink" in refusal("evaluate", "--data", data)
+
+
 def test_symbols_go_with_texts_only():
     assert "no effect" in refusal("evaluate", "--symbols", "0123456789")
 
