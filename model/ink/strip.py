@@ -149,8 +149,10 @@ def strip_features(strips: Raster) -> Floats:
         straight = [dx - down, dy - across, left - down, up - across]
         diagonal = [np.minimum(*pair) for pair in ((dx, dy), (left, dy), (left, up), (dx, up))]
         planes = cv2.merge([*straight, *diagonal, strip.astype(np.int16)]).clip(0, 32767)
-        cells[:] = cv2.pyrDown(cv2.pyrDown(planes)).swapaxes(0, 1)
-    features *= 1 / 100
+        halved = cv2.pyrDown(planes)
+        pairs = halved[::2] + halved[1::2]
+        cells[:] = (pairs[:, ::2] + pairs[:, 1::2]).swapaxes(0, 1)
+    features *= 1 / 400  # which brings a clear edge to about 1
     return np.sqrt(features, out=features)
 
 

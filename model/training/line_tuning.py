@@ -38,10 +38,8 @@ def tuned_line_network(
     model: Model, samples: Iterable[tuple[Line, str]], seed: int, progress: Progress = silent
 ) -> Model:
     """The model, with a line network that has also learned these lines and their texts."""
-    labelled = [(framed(line.ink).strip(), label_of(text)) for line, text in samples]
-    require(labelled, "There are no lines to train on.")
-    strips, texts = zip(*labelled, strict=True)
-    own = list(map(LineExample, strips, transcripts(texts)))
+    own = [LineExample(framed(line.ink).strip(), transcript_of(label_of(text))) for line, text in samples]
+    require(own, "There are no lines to train on.")
     # At most half of a lot is the user's, and the rest is rehearsal.
     copies = max(min(MOST_COPIES * len(own), USUAL_LOTS * LOT // 2), LEAST_PASSES * len(own))
     lots = max(math.ceil(copies / (LOT // 2)), LEAST_LOTS)
@@ -60,15 +58,12 @@ def label_of(text: str) -> str:
     return re.sub(f"[^{re.escape(SYMBOLS)}]+", UNREAD, " ".join(text.split()))
 
 
-def transcripts(texts: tuple[str, ...]) -> list[Transcript]:
-    """Labels that never have a separator, or never a space, may leave out those that were written."""
-    used = set("".join(texts))
-    omitted = ("" if used & set(SEPARATORS) else SEPARATORS) + ("" if " " in used else " ")
-    return [
-        # The network ends every number with a space, and gives a ? for each letter of a word.
-        Transcript(outputs_for(text + " "), None, tuple(outputs_for(omitted + UNREAD * (UNREAD in text))))
-        for text in texts
-    ]
+def transcript_of(label: str) -> Transcript:
+    """A label without a separator, or without a space, may leave out those that were written."""
+    omitted = ("" if set(label) & set(SEPARATORS) else SEPARATORS) + ("" if " " in label else " ")
+    # The network gives a ? for each letter of a word, and ends every number with a space.
+    omitted += UNREAD if UNREAD in label else ""
+    return Transcript(outputs_for(label + " "), None, tuple(outputs_for(omitted).tolist()))
 
 
 def mixed(own: list[LineExample], share: int, seed: int) -> Iterator[tuple[Floats, list[Transcript]]]:

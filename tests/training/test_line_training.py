@@ -58,8 +58,6 @@ def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_lit
     assert line_accuracy(new) > line_accuracy(old) - 0.05
 
 
-def test_only_what_no_label_has_may_be_left_out():
-    def omitted(*texts):
-        return "".join(ALPHABET[output] for output in line_tuning.transcripts(texts)[0].unwritten)
-
-    assert (omitted("12", "3"), omitted("12", "3.5"), omitted("12", "3.5 7")) == (".,-/:= ", " ", "")
+@pytest.mark.parametrize("label, omitted", [("12", ".,-/:= "), ("3.5", " "), ("3.5 7", ""), ("? 1,5", "?")])
+def test_what_a_label_may_leave_out(label, omitted):
+    assert "".join(ALPHABET[output] for output in line_tuning.transcript_of(label).unwritten) == omitted

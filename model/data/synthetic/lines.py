@@ -36,6 +36,8 @@ def synthetic_lines(seed: tuple[int, ...]) -> Iterator[SyntheticLine]:
         # Any aspect for print, which comes condensed and wide; a hand has chosen its own.
         stretch = 1 if writing.strokes else rng.uniform(0.72, 1.05)
         small = cv2.resize(cv2.blur(ink, (2, 2)), None, fx=min(scale * stretch, scale), fy=scale)
+        if not writing.strokes and rng.random() < 0.5:
+            small = defocused(small, scale * SIZE, "".join(writing.symbols), rng)
         if rng.random() > CLEAN_SHARE or not writing.symbols:
             small = on_paper(small, top * scale, (top + SIZE) * scale, swatches, rng)
         yield SyntheticLine(small, "".join(writing.symbols), centres * small.shape[1] / ink.shape[1])
@@ -73,12 +75,19 @@ def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
 
 def stamp(ink: Raster, writing: Writing, margin: float, baseline: float, rng: random.Random) -> None:
     """Add the printed characters."""
-    weight = rng.choice([1, 1, 1, 2, 3])
+    weight = rng.choice([1, 1, 1, 2, 3, 4])
     for raster, left, size in writing.prints:
         glyph = cv2.dilate(cv2.resize(raster, None, fx=size, fy=size), np.ones((weight, weight), np.uint8))
         x, y = int((left + margin) * SIZE), int(baseline * SIZE - size * fonts.BASELINE)
         place = ink[max(y, 0) : y + len(glyph), x : x + glyph.shape[1]]
         np.maximum(place, glyph[max(-y, 0) :][: len(place), : place.shape[1]], out=place)
+
+
+def defocused(ink: Raster, size: float, text: str, rng: random.Random) -> Raster:
+    """Print is small, and cameras focus badly up close. A lone digit stays legible longest."""
+    most = 0.14 if text[:-1].isdigit() and len(text) == 2 else 0.055
+    blur = size * rng.uniform(0.02, most)
+    return cv2.GaussianBlur(ink, (0, 0), blur * rng.uniform(0.7, 1.2), sigmaY=blur * rng.uniform(0.7, 1.2))
 
 
 def on_paper(ink: Raster, top: float, foot: float, swatches: Swatches, rng: random.Random) -> Raster:

@@ -116,8 +116,8 @@ def line_of_text(rng: random.Random) -> list[Run]:
         return [Run(word(rng), "word") for _ in range(rng.randint(1, 2))]
     if chance < 0.07:
         return [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]
-    if chance < 0.1:
-        return [Run(digits(rng, 1, 2))]
+    if chance < 0.1 or chance > 0.95:
+        return [Run(digits(rng, 1, rng.choice([1, 1, 2])))]
     if chance < 0.112:  # upside down, with enough digits that are then no digit at all
         return [
             Run(

@@ -115,6 +115,8 @@ class Hand:
         gap = self.spacing + self.rng.gauss(0, 0.055 * self.unevenness)
         if before in OPERATORS or after in OPERATORS:
             return max(gap, self.pen - 0.04) + self.around_operators * self.rng.uniform(0.4, 1.3)
+        if after in ".," and before in "479" and self.rng.random() < 0.3:  # tucked under the digit
+            return self.rng.uniform(-0.1, 0.1) + 0.1 * (before == "9")
         if before in ".,:" or after in ".,:":
             return max(gap, self.pen + 0.03) + self.rng.uniform(-0.06, 0.15)
         if before in "1()" or after in "1()":
@@ -216,7 +218,8 @@ def set_in_print(run: Run, writing: Writing, font: str, size: float, tracking: f
 def typeset(runs: list[Run], scribe: Scribe, rng: random.Random) -> Writing:
     hand, font = Hand(scribe, rng), rng.choice(fonts.FONTS)
     writing = Writing(pen=hand.pen)
-    in_print = rng.random() < 0.13 and all(run.style in ("plain", "word") for run in runs)
+    lone = len(runs) == 1 and runs[0].text in DIGITS  # as in a puzzle or a table
+    in_print = rng.random() < (0.4 if lone else 0.11) and all(run.style in ("plain", "word") for run in runs)
     tracking = rng.uniform(-0.06, 0.08)
     for run, following in zip(runs, [*runs[1:], Run("")], strict=False):
         if in_print:
