@@ -7,11 +7,9 @@ import { notify } from "../notice.js";
 import { pictureOf } from "../pictures/pages.js";
 import { post } from "../server.js";
 import { forSpreadsheet } from "./clipboard.js";
-import { asEdited, cellsOf, isChecked, isDoubtful } from "./sheet.js";
+import { asEdited, blocksOf, cellsOf, isChecked, isDoubtful } from "./sheet.js";
 
 const SUFFIXES = { xlsx: "xlsx", csv: "csv", text: "txt" };
-
-export const blocksOf = (sheet) => sheet.pages.flatMap((page) => page.blocks);
 
 function caution(blocks) {
   const doubtful = cellsOf({ blocks }).filter(isDoubtful).length;
@@ -27,10 +25,11 @@ export async function copyBlocks(blocks) {
 
 export async function downloadSheet(sheet, format) {
   const name = `${sheet.name.replace(/\.\w+$/, "")}.${SUFFIXES[format]}`;
+  const blocks = sheet.pages.flatMap(blocksOf);
   try {
-    const response = await post(`export?format=${format}`, { blocks: blocksOf(sheet).map(asEdited) });
+    const response = await post(`export?format=${format}`, { blocks: blocks.map(asEdited) });
     download(name, await response.blob());
-    notify(`Downloaded ${name}.${caution(blocksOf(sheet))}`);
+    notify(`Downloaded ${name}.${caution(blocks)}`);
   } catch (error) {
     notify(`Not downloaded. ${error.message} Copying still works.`);
   }
@@ -44,7 +43,7 @@ async function samplesOf(page, number, file) {
   const picture = await pictureOf(file, number);
   const labelOf = (cell) => labelFor(labelText(cell.edit), cell.text);
   const sample = (cell, block) => ({ label: labelOf(cell), ...imageOf(picture, cell, block) });
-  return page.blocks.flatMap((block) => block.rows.flat().filter(isTeachable).map((cell) => sample(cell, block)));
+  return blocksOf(page).flatMap((block) => block.rows.flat().filter(isTeachable).map((cell) => sample(cell, block)));
 }
 
 export async function keepEdits(sheet, file) {

@@ -5,11 +5,11 @@ import { notify } from "../notice.js";
 import { itemAt } from "../pictures/geometry.js";
 import { pictureOf } from "../pictures/pages.js";
 import { followPointing, setCropping } from "./cropping.js";
-import { blocksOf, copyBlocks, downloadSheet, keepEdits } from "./handover.js";
+import { copyBlocks, downloadSheet, keepEdits } from "./handover.js";
 import { showLoupe, showProgress } from "./loupe.js";
 import { markFrame, showFrames, showPicture } from "./picture.js";
 import { readView } from "./rereading.js";
-import { cellsOf, isDoubtful, nextDoubtful, replaceReading, textOf } from "./sheet.js";
+import { blocksOf, cellsOf, isDoubtful, nextDoubtful, replaceReading, textOf } from "./sheet.js";
 import { saveSheet } from "./shelf.js";
 import { fieldOf, neighbour, showCell, showTables } from "./table.js";
 import { followTyping } from "./typing.js";
@@ -69,10 +69,16 @@ function showView(next) {
 
 function showCells() {
   current = null;
-  showTables(page().blocks, (block) => copyBlocks([block]));
+  showTables(page().blocks, { onCopy: (block) => copyBlocks([block]), onLeaveOut });
   showFrames(page());
   showLoupe(picture, current);
   showProgress(sheet);
+}
+
+function onLeaveOut(block) {
+  block.leftOut = !block.leftOut;
+  showCells();
+  save();
 }
 
 async function showPage(index) {
@@ -130,7 +136,7 @@ function goToDoubtful(step) {
 }
 
 function step(down, across) {
-  fieldOf(neighbour(page().blocks, current, down, across))?.focus();
+  fieldOf(neighbour(blocksOf(page()), current, down, across))?.focus();
 }
 
 /** After the last doubtful cell comes the copy. With none to begin with, Enter goes down, as in a spreadsheet. */
@@ -152,6 +158,6 @@ $("#whole").onclick = () => view.crop && changeView({ crop: null });
 $("#earlier").onclick = () => showPage(sheet.pageIndex - 1);
 $("#later").onclick = () => showPage(sheet.pageIndex + 1);
 $("#page-number").onchange = ({ target }) => showPage(target.selectedIndex);
-$("#copy-sheet").onclick = () => copyBlocks(blocksOf(sheet));
+$("#copy-sheet").onclick = () => copyBlocks(sheet.pages.flatMap(blocksOf));
 $("#formats").onclick = ({ target }) => target.value && downloadSheet(sheet, target.value);
 $("#keep-edits").onclick = () => keepEdits(sheet, file);

@@ -2,6 +2,7 @@
 //
 // A page has the `blocks` on show, and the `view` ({ crop, turn }) in which they were read. Boxes and
 // `turned` always refer to the file's own page. A cell that a person has typed in or accepted has an `edit`.
+// A block that is `leftOut` is neither checked nor handed over.
 
 import { areaOf, intersection } from "../pictures/geometry.js";
 
@@ -17,13 +18,15 @@ export function newSheet(id, name, pageCount, blocks) {
   return { id, name, added: Date.now(), pageIndex: 0, pages };
 }
 
-export const cellsOf = (page) => page.blocks.flatMap((block) => block.rows.flat());
+const cellsIn = (blocks) => blocks.flatMap((block) => block.rows.flat());
+export const blocksOf = (page) => page.blocks.filter((block) => !block.leftOut);
+export const cellsOf = (page) => cellsIn(blocksOf(page));
 export const textOf = (cell) => cell.edit ?? cell.text;
 export const isChecked = (cell) => cell.edit !== undefined;
 export const isDoubtful = (cell) => !isChecked(cell) && (cell.confidence < SURE || cell.text.includes("?"));
 export const stateOf = (cell) => (isChecked(cell) ? "checked" : isDoubtful(cell) ? "doubtful" : "sure");
 
-const editsOf = (page) => [...cellsOf(page).filter(isChecked), ...page.editsAside];
+const editsOf = (page) => [...cellsIn(page.blocks).filter(isChecked), ...page.editsAside];
 export const editCount = (sheet) => sheet.pages.flatMap(editsOf).length;
 
 /** The first doubtful cell after this one (or before it, for a step of -1), going round all the pages. */
@@ -53,7 +56,7 @@ export function replaceReading(page, { view, blocks }) {
 }
 
 /** A block as the API has it, with the edits in place. */
-export function asEdited(block) {
+export function asEdited({ kind, page, turned, box, rows }) {
   const plain = (cell) => ({ text: textOf(cell), confidence: isChecked(cell) ? 1 : cell.confidence, box: cell.box });
-  return { ...block, rows: block.rows.map((row) => row.map(plain)) };
+  return { kind, page, turned, box, rows: rows.map((row) => row.map(plain)) };
 }

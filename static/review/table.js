@@ -42,23 +42,32 @@ function cellField(place) {
   return html("td", {}, field);
 }
 
-function blockTable(block, index, blocks, copyBlock) {
-  const name = `${block.kind === "table" ? "Table" : "Lines"}${blocks.length > 1 ? `, part ${index + 1}` : ""}`;
-  const rows = block.rows.map((cells, row) =>
+/** Around a table there is often other writing, or a pattern that looks like it. */
+function caption(block, index, name, { onCopy, onLeaveOut }) {
+  const button = (words, onclick) =>
+    Object.assign(html("button", { "aria-label": `${words}: ${name}` }, words), { onclick });
+  const toggle = button(block.leftOut ? "Put back" : "Leave out", () => {
+    onLeaveOut(block);
+    $("#tables").children[index].querySelector("button").focus(); // this button's successor
+  });
+  return html("caption", {}, name, toggle, block.leftOut ? "" : button("Copy alone", () => onCopy(block)));
+}
+
+function blockTable(block, index, isAlone, actions) {
+  const name = `${block.kind === "table" ? "Table" : "Lines"}${isAlone ? "" : `, part ${index + 1}`}`;
+  const rows = (block.leftOut ? [] : block.rows).map((cells, row) =>
     html("tr", {}, ...cells.map((cell, column) => cellField({ cell, block, row, column }))),
   );
-  const table = html("table", { "aria-label": name }, html("tbody", {}, ...rows));
+  const heading = isAlone ? "" : caption(block, index, name, actions);
+  const table = html("table", { "aria-label": name }, heading, html("tbody", {}, ...rows));
   table.style.setProperty("--columns", Math.max(...block.rows.map((cells) => cells.length)));
-  if (blocks.length === 1) return table;
-  const button = html("button", { "aria-label": `Copy only ${name.toLowerCase()}` }, "Copy only this");
-  button.onclick = () => copyBlock(block);
-  table.prepend(html("caption", {}, name, button));
   return table;
 }
 
-export function showTables(blocks, copyBlock) {
+export function showTables(blocks, actions) {
   [fields, places] = [new Map(), new Map()];
-  $("#tables").replaceChildren(...blocks.map((block, index) => blockTable(block, index, blocks, copyBlock)));
+  const tables = blocks.map((block, index) => blockTable(block, index, blocks.length === 1, actions));
+  $("#tables").replaceChildren(...tables);
   $("#nothing-read").hidden = blocks.length > 0;
 }
 

@@ -56,8 +56,18 @@ def test_one_table_of_several_blocks_can_be_copied_alone(page):
     open_review(page, block([["?"]], "lines"), block([["1", "2"]]))
     copied_cells(page)
     assert clipboard(page) == "?\n\n1\t2"
-    copied_cells(page, "Copy only table")
+    copied_cells(page, "Copy alone: Table")
     assert clipboard(page) == "1\t2"
+
+
+def test_a_part_that_is_left_out_is_neither_checked_nor_handed_over(page):
+    open_review(page, block([["?"]], "lines"), block([["1", "2"]]))
+    page.get_by_role("button", name="Leave out: Lines").click()
+    expect(page.locator("#progress")).to_have_text("No doubtful cell is left")
+    expect(page.get_by_role("button", name="Put back")).to_be_focused()
+    assert downloaded(page, "Download CSV").read_text() == "1,2\n"
+    page.get_by_role("button", name="Put back").click()
+    expect(page.locator("#progress")).to_have_text("1 doubtful cell to check")
 
 
 def test_downloads_have_the_edits(page):
