@@ -19,8 +19,8 @@ def zero(left=260):
     return [(left + 60 - 60 * math.sin(turn), 225 - 115 * math.cos(turn)) for turn in turns]
 
 
-def on_screen(page, stroke):
-    box = page.locator("#pad").bounding_box()
+def on_screen(page, stroke, on="#pad"):
+    box = page.locator(on).bounding_box()
     return [(box["x"] + x * box["width"] / 640, box["y"] + y * box["height"] / 440) for x, y in stroke]
 
 
@@ -34,10 +34,10 @@ def draw(page, stroke, lift=True):
         page.mouse.up()
 
 
-def touch(page, *strokes):
+def touch(page, *strokes, on="#pad"):
     """One finger for each stroke, all moving at once."""
     session = page.context.new_cdp_session(page)
-    moments = zip(*(on_screen(page, stroke) for stroke in strokes), strict=True)
+    moments = zip(*(on_screen(page, stroke, on) for stroke in strokes), strict=True)
     for kind, places in zip(
         itertools.chain(["touchStart"], itertools.repeat("touchMove")), moments, strict=False
     ):

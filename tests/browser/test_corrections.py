@@ -30,22 +30,23 @@ def reopen(page, stored=None):
     page.locator("#collection summary").click()
 
 
-def test_corrections_go_from_the_page_into_a_model(page, cli, tmp_path):
-    # Wrong labels, which only training on this file can teach.
+def test_the_commands_read_the_download_as_digits_and_lines(page, cli, tmp_path):
     draw(page, zero())
     correct(page, "0", 5)
-    correct(page, "0", 6)
+    correct(page, "0", 0)
     choose(page, picture(seven()))
-    correct(page, "7", 1)
+    correct(page, "7", 7)
+    choose(page, picture(seven(120), zero(260)))
+    correct(page, "70", "70")
+    page.get_by_role("button", name="Example: 2048").click()
+    correct(page, "2048", "2043")
     reopen(page)
-    data, model = tmp_path / "corrections.jsonl", tmp_path / "mine.npz"
+    data = tmp_path / "corrections.jsonl"
     data.write_text(downloaded(page).read_text())
 
-    assert [json.loads(line)["label"] for line in data.read_text().splitlines()] == [6, 1]
-    assert json.loads(cli("evaluate", "--data", data, "--json"))["accuracy"] == 0
-    cli("train", "--from", "shipped", "--data", data, "--out", model)
-    score = json.loads(cli("evaluate", "--model", model, "--data", data, "--json"))
-    assert (score["count"], score["accuracy"]) == (2, 1)
+    assert [json.loads(line)["label"] for line in data.read_text().splitlines()] == [0, 7, "70", "2043"]
+    score = json.loads(cli("evaluate", "--data", data, "--json"))
+    assert (score["count"], score["digits"]["count"], score["accuracy"]) == (4, 2, 3 / 4)
 
 
 def test_a_digit_that_was_split_is_kept_whole(page):

@@ -102,7 +102,7 @@ def test_undo_redo_and_clear(page):
 
 
 def test_the_examples_read_as_their_names_say(page):
-    for name, text in [("a 3", "3"), ("a 7", "7"), ("2048", "2048"), ("a letter", "?")]:
+    for name, text in [("a 3", "3"), ("a 7", "7"), ("2048", "2048"), ("a sum", "3.5+12"), ("a letter", "?")]:
         page.get_by_role("button", name=f"Example: {name}").press("Enter")
         expect(page.locator("#digits")).to_have_text(text)
     expect(page.locator("#verdict")).to_have_text("This does not look like a digit or a sign.")

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.gestures import PHONE, choose, draw, picture, seven
+from tests.browser.gestures import PHONE, choose, draw, on_screen, picture, seven, touch
 from tests.browser.replies import MARKS, SIZE, answer_with, block, cell, open_review, reading, sheet_file
 
 CORNER_COLOUR = "c => [...c.getContext('2d').getImageData(c.width * 0.2, c.height * 0.2, 1, 1).data]"
@@ -21,9 +21,8 @@ def type_in(page, text):
     page.keyboard.press("Enter")
 
 
-def on_view(page, x, y):
-    box = page.locator("#view").bounding_box()
-    return box["x"] + x * box["width"] / SIZE[0], box["y"] + y * box["height"] / SIZE[1]
+def on_view(page, *point):
+    return on_screen(page, [point], on="#view")[0]
 
 
 def test_type_enter_next_leads_through_the_doubtful_cells_to_the_copy(page):
@@ -189,6 +188,18 @@ def test_a_phone_shows_the_crop_with_its_cell_and_next_keeps_the_keyboard(visit)
         expect(part).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="abc").tap()
     expect(cell(page, 3, 2)).to_have_attribute("inputmode", "text")
+
+
+def test_on_a_phone_a_drag_scrolls_until_crop_is_pressed(visit):
+    page = visit(**PHONE)
+    open_review(page)
+    diagonal = [(600 - 50 * step, 400 - 35 * step) for step in range(10)]
+    page.locator("#view").scroll_into_view_if_needed()
+    touch(page, diagonal, on="#view")
+    expect(page.get_by_role("button", name="Whole page")).to_be_disabled()
+    page.get_by_role("button", name="Crop", exact=True).tap()
+    touch(page, diagonal, on="#view")
+    expect(page.get_by_role("button", name="Whole page")).to_be_enabled()
 
 
 def test_a_picture_of_one_number_can_be_cropped_or_turned_too(page):
