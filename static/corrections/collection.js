@@ -94,9 +94,12 @@ function show() {
   showPermanence();
 }
 
+/** `exact` tells training that a label with no point, comma or space means that the ink has none. */
+const asLine = (sample) => `${JSON.stringify({ ...sample, exact: true })}\n`;
+
 $("#download").onclick = () => {
   try {
-    download("corrections.jsonl", new Blob(load().map((sample) => `${JSON.stringify(sample)}\n`)));
+    download("corrections.jsonl", new Blob(load().map(asLine)));
   } catch {
     download("corrections-unreadable.txt", new Blob([storedText()]));
   }

@@ -83,10 +83,12 @@ def test_format_1_opens_whole_and_can_be_reviewed(page):
     reopen(page, FORMAT_1)
     expect(page.locator("#samples li")).to_have_count(2)
     lines = downloaded(page).read_text().splitlines()
-    assert list(map(json.loads, lines)) == json.loads(FORMAT_1)["samples"]
+    assert list(map(json.loads, lines)) == [
+        each | {"exact": True} for each in json.loads(FORMAT_1)["samples"]
+    ]
     page.get_by_label("Label of correction 2").fill("3")
     page.get_by_role("button", name="Remove correction 1").click()
-    assert json.loads(downloaded(page).read_text()) == {"label": 3, "strokes": [[[1, 1]]]}
+    assert json.loads(downloaded(page).read_text()) == {"label": 3, "strokes": [[[1, 1]]], "exact": True}
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove all").click()
     expect(page.locator("#samples li")).to_have_count(0)
