@@ -14,11 +14,10 @@ FAINTEST = 18  # of 255: less contrast is the grain of the paper, or print on it
 
 # Shares of the cell's side
 MARGIN = 0.27  # scraps of frame lie this near the edge, and a digit reaches further in
-FRAME_LENGTH = 0.9  # a straight line in the margin that is this long is frame
+FRAME_LENGTH = 0.8  # a straight line in the margin that is this long is frame
 FRAME_WOBBLE = 0.025  # how far such a line may stray to either side
 SMALLEST_DIGIT = 0.17
-TALL_DIGIT = 0.6  # a digit this tall that runs up to the edge was cropped tightly
-TALLEST_DIGIT = 0.82  # and so was one this tall
+TALLEST_DIGIT = 0.85  # a taller one was cropped tightly
 
 # Shares of the digit's darkest ink
 HAZE = 0.22  # anything fainter is paper
@@ -80,12 +79,10 @@ def is_filled(contrast: Raster) -> bool:
     """Whether the picture is a tight crop after all, in which a digit's straight strokes look like frame."""
     rows, columns = contrast.shape
     marks = above(contrast, max(FAINTEST, HAZE * contrast.max()))
-    for left, top, width, height in map(cv2.boundingRect, outlines(marks)):
-        central = left < (1 - MARGIN) * columns and left + width > MARGIN * columns
-        at_edge = top == 0 or top + height == rows
-        if central and height > (TALL_DIGIT if at_edge else TALLEST_DIGIT) * rows:
-            return True
-    return False
+    return any(
+        height > TALLEST_DIGIT * rows and left < (1 - MARGIN) * columns and left + width > MARGIN * columns
+        for left, _, width, height in map(cv2.boundingRect, outlines(marks))
+    )
 
 
 def without_frame(grey: Raster) -> Raster:

@@ -8,11 +8,11 @@ from inkdigit.training.recipe import Recipe
 SHIPPED_RECIPE = Recipe(
     # The input range centres the direction features on zero.
     Architecture(hidden=(512, 256), activation="relu", output="softmax", input_range=(-0.22, 1.78)),
-    Hyperparameters(rate=0.15, momentum=0.9, decay=1e-5, batch=256, epochs=10, schedule="cosine"),
+    Hyperparameters(rate=0.15, momentum=0.9, decay=2e-5, batch=256, epochs=6, schedule="cosine"),
     data=("digits", "synthetic"),
     features="directions",
-    synthetic=480_000,
-    distorted=100_000,
+    synthetic=800_000,
+    distorted=80_000,
     label_smoothing=0.005,
 )
 RECURRENT_RECIPE = Recipe(

@@ -19,7 +19,7 @@ from inkdigit.ink.rasters import outlines
 
 T = TypeVar("T")
 NO_DIGIT_SHARE, SEVERAL_SHARE = 0.24, 0.05  # of all samples
-FORM_SHARE, SPECKLED_SHARE = 0.07, 0.02  # of the digits
+FORM_SHARE, SPECKLED_SHARE = 0.08, 0.02  # of the digits
 
 
 def pick(choices: list[T], rng: Generator) -> T:
@@ -99,7 +99,7 @@ def inked(drawing: Ink, rng: Generator) -> Bitmap:
     pen = pick([1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 9, 10, 11, 12, 14], rng)
     raster = drawing.raster(pen)
     # People with a broad pen mostly keep their loops open: a filled 9 would teach that a fat 7 is a 9.
-    if pen > PEN and rng.random() < 0.85 and edge_count(raster) < edge_count(usual := drawing.raster()):
+    if pen > PEN and rng.random() < 0.95 and edge_count(raster) < edge_count(usual := drawing.raster()):
         raster = usual
     if rng.random() < 0.3:
         pressure = cv2.resize(rng.uniform(0.3, 1.5, (5, 5)), raster.shape[::-1])
