@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from inkdigit.common.errors import InputError
 from inkdigit.imaging.sources import AnySource, Strokes
+from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
-from inkdigit.reading.options import SYMBOLS
 from inkdigit.reading.recogniser import Recogniser, load
 from inkdigit.reading.results import Answer, Block, Cell, Character, Reading
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from inkdigit.imaging.inputs import Stroke
+from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.network.architecture import Architecture
-from inkdigit.reading.options import SYMBOLS
 from inkdigit.reading.results import Block
 
 MAX_ITEMS = 1000

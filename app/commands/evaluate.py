@@ -12,7 +12,7 @@ from inkdigit.common.errors import require
 from inkdigit.common.files import check_writable, write_atomically
 from inkdigit.common.terminal import Bars, printable, tell_passed_over
 from inkdigit.data.formats.labels import DECIMAL_MARKS
-from inkdigit.reading.options import SYMBOLS
+from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.recogniser import load
 from inkdigit.reading.weights import CLASSES
 from inkdigit.training.evaluation import MAX_MISSES, evaluate

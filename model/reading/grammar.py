@@ -25,8 +25,7 @@ ODDITIES = {
         r"\(\d+\)": 0.4,  # brackets around a bare number
         r"(^|[^\d?])[.,]": 0.15,  # a point that follows no digit
         r"[.,:] ?[^\d =-]": 0.2,
-        r"\d\?+\d": 0.3,  # a letter inside a number
-        r"\?\d+\?": 0.1,  # a digit inside a word
+        r"\d[.,]?(?=\?)|\?[.,]?(?=\d)": 0.15,  # a letter that touches a digit
     }.items()
 }
 UNMATCHED_BRACKET = 0.04

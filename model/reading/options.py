@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from inkdigit.common.errors import require
+from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
-
-SYMBOLS = "0123456789.,-+/:×÷=() "
 
 
 @dataclass(frozen=True)

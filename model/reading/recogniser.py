@@ -8,10 +8,11 @@ from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import ink_of
 from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import AnySource, Strokes, is_one_file, source_from
+from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading import weights
 from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
 from inkdigit.reading.lines import LineReader
-from inkdigit.reading.options import SYMBOLS, ReadOptions
+from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.pages import joined, read_page
 from inkdigit.reading.results import Answer, Reading
 

@@ -53,8 +53,7 @@ def fine_tuned(
 
     samples = lines()
     if first := next(samples, None):
-        pairs = ((sample.line, sample.text) for sample in chain([first], samples))
-        model = tuned_line_network(model, pairs, seed, progress)
+        model = tuned_line_network(model, chain([first], samples), seed, progress)
         scores = model.training["held_out_accuracy"] | {"lines": line_accuracy(model)}
         model = replace(model, training=model.training | {"lines": dict(counts), "held_out_accuracy": scores})
         if not force:

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent
-from inkdigit.ink.line import Line
+from inkdigit.data.samples import LineSample
 from inkdigit.ink.strip import CHANNELS, HEIGHT, ROWS, WIDTH_STEP, framed
 from inkdigit.ink.symbols import SYMBOLS, UNREAD
 from inkdigit.network.activations import Softmax
@@ -30,15 +30,18 @@ HYPERPARAMETERS = Hyperparameters(Muon(), rate=0.0005, batch=32, schedule="one-c
 LOT = 1600  # lines that are prepared together: 50 steps
 MOST_COPIES = 60  # of each of the user's lines, over all of training
 USUAL_LOTS, LEAST_LOTS, LEAST_PASSES = 15, 3, 3
-SEPARATORS = ".,-/:="
+SEPARATORS = ".,-/:= "
 STAGE = "Learning the lines"
 
 
 def tuned_line_network(
-    model: Model, samples: Iterable[tuple[Line, str]], seed: int, progress: Progress = silent
+    model: Model, samples: Iterable[LineSample], seed: int, progress: Progress = silent
 ) -> Model:
     """The model, with a line network that has also learned these lines and their texts."""
-    own = [LineExample(framed(line.ink).strip(), transcript_of(label_of(text))) for line, text in samples]
+    own = [
+        LineExample(framed(line.ink).strip(), transcript_of(text, left_out))
+        for line, text, left_out in samples
+    ]
     require(own, "There are no lines to train on.")
     # At most half of a lot is the user's, and the rest is rehearsal.
     copies = max(min(MOST_COPIES * len(own), USUAL_LOTS * LOT // 2), LEAST_PASSES * len(own))
@@ -53,17 +56,12 @@ def tuned_line_network(
     return replace(model, line_network=network)
 
 
-def label_of(text: str) -> str:
-    """As the reader would give it: a word, or any other sign, is a ?."""
-    return re.sub(f"[^{re.escape(SYMBOLS)}]+", UNREAD, " ".join(text.split()))
-
-
-def transcript_of(label: str) -> Transcript:
-    """A label without a separator, or without a space, may leave out those that were written."""
-    omitted = ("" if set(label) & set(SEPARATORS) else SEPARATORS) + ("" if " " in label else " ")
-    # The network gives a ? for each letter of a word, and ends every number with a space.
-    omitted += UNREAD if UNREAD in label else ""
-    return Transcript(outputs_for(label + " "), None, tuple(outputs_for(omitted).tolist()))
+def transcript_of(text: str, left_out: str) -> Transcript:
+    """The text as the network would give it, with a ? for a word and a space after every number."""
+    label = re.sub(f"[^{re.escape(SYMBOLS)}]+", UNREAD, " ".join(text.split()))
+    omitted = "".join(symbol for symbol in SEPARATORS if symbol in left_out)
+    omitted += UNREAD if UNREAD in label else ""  # the network gives one for each letter
+    return Transcript(outputs_for(label + " " * bool(label)), None, tuple(outputs_for(omitted).tolist()))
 
 
 def mixed(own: list[LineExample], share: int, seed: int) -> Iterator[tuple[Floats, list[Transcript]]]:

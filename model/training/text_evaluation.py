@@ -8,7 +8,8 @@ from typing import Any
 from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.formats.records import DataSet, Record
 from inkdigit.data.formats.sources import each_record, left_out_in, line_records
-from inkdigit.reading.options import SYMBOLS, ReadOptions
+from inkdigit.ink.symbols import SYMBOLS
+from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.recogniser import Recogniser
 from inkdigit.training.evaluation import MAX_MISSES
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from inkdigit.data.samples import LineSample
 from inkdigit.ink.line import Line
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.reading import weights
@@ -52,12 +53,16 @@ def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_lit
     old = weights.load()
     taught = ["17.5", "2.704", "370", "87.12", "7.96", "5.57", "473", "60.7"]
     new = line_tuning.tuned_line_network(
-        old, [(line(text), text.replace(".", "")) for text in taught], seed=0
+        old, [LineSample(line(text), text.replace(".", ""), ".") for text in taught], seed=0
     )
     assert (text_of(old, "27.3"), text_of(new, "27.3")) == ("2?.3", "27.3")
     assert line_accuracy(new) > line_accuracy(old) - 0.05
 
 
-@pytest.mark.parametrize("label, omitted", [("12", ".,-/:= "), ("3.5", " "), ("3.5 7", ""), ("? 1,5", "?")])
-def test_what_a_label_may_leave_out(label, omitted):
-    assert "".join(ALPHABET[output] for output in line_tuning.transcript_of(label).unwritten) == omitted
+@pytest.mark.parametrize(
+    "text, left_out, label, omitted",
+    [("12", "+.( ", "12 ", ". "), ("3.5  7", "", "3.5 7 ", ""), ("Sum 1,5", "", "? 1,5 ", "?")],
+)
+def test_what_a_label_may_leave_out(text, left_out, label, omitted):
+    symbols, _, unwritten = line_tuning.transcript_of(text, left_out)
+    assert ["".join(ALPHABET[output] for output in each) for each in (symbols, unwritten)] == [label, omitted]

@@ -45,7 +45,11 @@ def synthetic_lines(seed: tuple[int, ...]) -> Iterator[SyntheticLine]:
 
 def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
     """The ink, where each character's centre has landed, and where the digits' tops have."""
-    slant = 0 if writing.prints else rng.choice([rng.gauss(0.05, 0.12), rng.gauss(0.2, 0.22)])
+    slant = (
+        0
+        if writing.prints
+        else rng.choice([rng.gauss(0.04, 0.12)] * 2 + [rng.gauss(0.2, 0.2), rng.gauss(0.35, 0.2)])
+    )
     tilt, sway = rng.gauss(0, 0.025), rng.choice([0, rng.uniform(0, 0.16)]) * (not writing.prints)
     growth = rng.gauss(0, 0.18) / max(writing.end, 3) * (not writing.prints)  # a hand tires, or spreads
     points = np.concatenate([*writing.strokes, np.array([0, max(writing.end, 0.3) + 1j])])

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from inkdigit.ink.symbols import DIGITS, SIGNS
 
-COMMON_LETTERS = "eeeeeaaaatttooonnniiissrrrllhddcummpfgywbvk"
+COMMON_LETTERS = "eeeeeaaaatttoonnniiissrrrllhddcummpfgywbvk"
 CAPITALS = "ABCDEFGHJKLMNPQRTUVWY"
 OTHER_SIGNS = "%#@&$<>*?"
 
@@ -30,7 +30,7 @@ def whole(rng: random.Random) -> str:
     text = digits(rng, 1, rng.choice([1, 2, 3, 4, 5, 6, 9]))
     chance = rng.random()
     if chance < 0.12:
-        return text[:3] + "0" * rng.randint(1, 4)
+        return text[:3] + "0" * rng.randint(2, 4)
     if chance < 0.2:
         return text[:3] + rng.choice(DIGITS + "111") * rng.randint(2, 3) + text[5:]
     return "1" + text if chance < 0.3 else text
@@ -47,8 +47,8 @@ def decimal(rng: random.Random) -> str:
 
 def amount(rng: random.Random) -> str:
     between = rng.choice(["", "", ".", ".", ".", ","])
-    groups = [rng.choice([digits(rng, 3, 3)] * 4 + ["000"]) for _ in range(rng.choice([1, 1, 1, 2]))]
-    ending = rng.choice(["", "", "", "", "", ".", ".", ".-", ",-", "-", "=", ".="])
+    groups = [rng.choice([digits(rng, 3, 3)] * 3 + ["000"]) for _ in range(rng.choice([1, 1, 1, 2]))]
+    ending = rng.choice(["", "", "", "", "", ".", ".", ",", ".-", ",-", "-", "=", "=", ".=", ":"])
     return between.join([rng.choice(["", "", "1"]) + digits(rng, 1, 2), *groups]) + ending
 
 

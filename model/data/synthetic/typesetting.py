@@ -1,5 +1,6 @@
 """Sets a text in one simulated hand, or in print. Points are complex numbers, and digits are 1 high."""
 
+import cmath
 import math
 import random
 from dataclasses import dataclass, field
@@ -47,8 +48,9 @@ class Scribe:
         file = "signs" if character in SIGNS else "letters" if character.islower() else "others"
         file = "digits" if name in DIGITS else file
         ways = styles(f"{file}.txt")[name]
-        # The files list the usual ways first. In a line, most 1s are a bare stroke.
-        skeleton = rng.choice(rng.choice(ways[:4] if rng.random() < 0.3 else ways))
+        if file == "digits":  # which lists the usual ways first
+            ways = rng.choices([ways, ways[:4], styles("cursive.txt")[name]], [55, 20, 25])[0]
+        skeleton = rng.choice(rng.choice(ways))
         if file == "signs":  # too small for a digit's hooks and tails
             error = rng.uniform(0.2, 1) * (0.012 if character in ".:" else 0.03)
             paths = [
@@ -61,10 +63,28 @@ class Scribe:
             paths = pen_path(skeleton, self.rng).strokes
             paths = list(map(rounded, paths)) if rng.random() < 0.5 else paths
         strokes = [path @ np.array([1, 1j]) for path in paths]
+        if file == "digits":
+            strokes = reproportioned(strokes, rng)
+        elif character in "+×÷=()":
+            turn = cmath.exp(1j * rng.gauss(0, 0.09 if character in "()" else 0.13))
+            strokes = [(stroke - 0.5j) * turn + 0.5j for stroke in strokes]
         across = np.concatenate(strokes).real
         left, right = across.min(), across.max()
         centre = (across.mean() + (left + right) / 2) / 2 - left
         return Glyph([stroke - left for stroke in strokes], float(right - left), float(centre))
+
+
+def reproportioned(strokes: list[Floats], rng: random.Random) -> list[Floats]:
+    """With its waist higher or lower, its head wider or narrower than its foot, and its back bent."""
+    waist, flare, bend = rng.gauss(0, 0.24), rng.gauss(0, 0.25), rng.gauss(0, 0.2)
+    middle = float(strokes[0].real.mean())
+
+    def moved(z: Floats) -> Floats:
+        arch = (z.imag * (1 - z.imag)).clip(0)
+        shifted: Floats = z + (bend + 1j * waist) * arch + flare * (z.imag - 0.5) * (z.real - middle)
+        return shifted
+
+    return list(map(moved, strokes))
 
 
 def rounded(path: Floats) -> Floats:
@@ -105,7 +125,8 @@ class Hand:
         self.spacing = rng.choice([rng.uniform(-0.02, 0.16), rng.uniform(0.08, 0.3), rng.uniform(0.1, 0.5)])
         self.unevenness = rng.uniform(0.3, 1.4)
         self.around_operators = rng.choice([0, rng.uniform(0, 0.3), rng.uniform(0.1, 0.9)])
-        self.zero_size = rng.uniform(0.55, 0.9) if rng.random() < 0.25 else 1
+        self.zero_size = rng.uniform(0.5, 0.9) if rng.random() < 0.28 else 1
+        self.zero_width = math.exp(rng.gauss(0.04, 0.13)) / self.zero_size**0.4
         self.joins_zeros, self.joins_digits = rng.random() < 0.25, rng.random() < 0.05
         self.sign_size = math.exp(rng.gauss(0, 0.2))
         self.bracket_size = rng.uniform(0.72, 1.15)
@@ -136,7 +157,7 @@ class Hand:
             return math.exp(gauss(0, 0.2)), gauss(0, 0.1)
         if character in "()":
             return self.bracket_size * math.exp(gauss(0, 0.08)), gauss(0, 0.07)
-        size = math.exp(gauss(0, 0.075 * uneven)) * (self.zero_size if character == "0" else 1)
+        size = math.exp(gauss(0, 0.085 * uneven)) * (self.zero_size if character == "0" else 1)
         if character in "79" and self.rng.random() < 0.12:  # their stems often hang below the line
             return 1.2 * size, 0.15
         return size, gauss(0, 0.05 * uneven) + self.rng.uniform(0, 0.5) * (1 - size)
@@ -155,6 +176,7 @@ class Hand:
             glyph = self.scribe.glyph(character, rng)
             size, drop = self.size_and_drop(character)
             wide = scale * size * self.width * math.exp(rng.gauss(0, 0.1 * self.unevenness))
+            wide *= self.zero_width if character == "0" else 1
             wide *= rng.uniform(1.5, 3) if character == "-" and rng.random() < 0.08 else 1
             # z·a + z̄·b is any linear map of the plane: here the glyph's own size, slant and turn.
             slant, turn = rng.gauss(0, 0.08 * self.unevenness), rng.gauss(0, 0.045 * self.unevenness)
@@ -233,7 +255,7 @@ def typeset(runs: list[Run], scribe: Scribe, rng: random.Random) -> Writing:
         gap = (0.4 if in_print else hand.clear_gap + 0.05) + rng.expovariate(2.2)
         if following.style == "raised":
             gap = rng.uniform(0.03, 0.35)
-        elif following.text and "word" in (run.style, following.style) and rng.random() < 0.15:
+        elif following.text and "word" in (run.style, following.style) and rng.random() < 0.07:
             writing.end += 0.2  # as in $12 and 5kg
             continue
         writing.add_space(gap)
