@@ -46,7 +46,7 @@ export function showDefaults(settingsOfMethods) {
     const values = [...new Set(settingsOfMethods.map((settings) => settings[field.name]))].filter((each) => each !== undefined);
     const usual = values.length > 1 ? "varies" : (values[0] ?? "not used");
     if (box.closest("details")) box.hidden = !values.length && !field.value && field !== document.activeElement;
-    if (field.options) field.options[0].textContent = field.value ? "default" : `default: ${usual}`;
+    if (field.options) field.options[0].textContent = field.value ? "default" : usual;
     else field.placeholder = usual;
   }
 }

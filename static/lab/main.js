@@ -50,6 +50,8 @@ async function apply({ train = false, notice = "", isNewEntry = false }) {
     plan = await (await post("lab/plan", chosen, signal)).json();
     setRuns(plan, chosen);
     showDefaults(plan.map((run) => run.settings));
+    const idle = plan[0].unused.filter((name) => plan.every(({ unused }) => unused.includes(name)));
+    if (idle.length) say("#notice", `${notice} None of these methods uses: ${idle.join(", ")}.`);
     if (!train) return;
     showStatus(await follow(await post("lab/run", chosen, signal), signal));
     $("#status").append(html("span", { class: "unseen" }, ` ${summary()}`));

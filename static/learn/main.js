@@ -28,7 +28,7 @@ function draw(view) {
   const at = (place.stage = stages[place.stage] ? Number(place.stage) : 0);
   const selected = (place.selected = parts.has(place.selected) ? place.selected : "");
   // Unless the learner chose one, the working is that of the first neuron, or of the weight that moves most.
-  const moves = (part) => (part.update ? Math.abs(part.new - part.value) : 0);
+  const moves = (part) => (part.source ? Math.abs(part.new - part.value) : 0);
   const candidates = [parts.get(selected), ...[...parts.values()].sort((one, other) => moves(other) - moves(one))];
   scene = { view, parts, stages, at, selected, subject: candidates.find((part) => part && worksOn(stages[at], part)).key };
 
@@ -70,7 +70,10 @@ function move(by) {
   if (!scene) return false;
   const count = scene.stages.length;
   const next = Math.min(Math.max((place.step - 1) * count + Number(place.stage) + by, 0), scene.view.steps * count - 1);
-  return go({ step: Math.floor(next / count) + 1, stage: next % count });
+  // A selection would stand in front of the stage's own working, unless it is part of that.
+  const chosen = scene.parts.get(place.selected);
+  const selected = chosen && worksOn(scene.stages[next % count], chosen) ? chosen.key : "";
+  return go({ step: Math.floor(next / count) + 1, stage: next % count, selected });
 }
 
 /** Ever longer leaps, which land on each pattern in turn and show its forward pass. */
@@ -127,7 +130,9 @@ async function editWeight(event) {
   const weights = scene.view.weights.map((weight) => Number(shown(weight).toPrecision(6)));
   weights[scene.parts.get(scene.selected).index] = typed;
   field.value = "";
-  startAfresh({ weights: weights.join(","), step: 1 }, true);
+  // After the update, the diagram would show the new weight already moved.
+  const stage = scene.stages[scene.at].phase === "update" ? 0 : scene.at;
+  startAfresh({ weights: weights.join(","), step: 1, stage }, true);
 }
 
 $("#step").onclick = byHand(() => move(1));
@@ -138,7 +143,8 @@ $("#phases").onclick = byHand(({ target }) => {
   if (scene && target.dataset.phase) go({ stage: scene.stages.findIndex(({ phase }) => phase === target.dataset.phase) });
 });
 $("#patterns").onclick = ({ target }) => target.dataset.pattern && go({ pattern: target.dataset.pattern });
-$("#diagram").onclick = select;
+// Not on click, which is lost when a run redraws the diagram while the button is down.
+$("#diagram").onpointerup = (event) => event.button === 0 && select(event);
 $("#diagram").onkeydown = (event) => {
   if (!["Enter", " "].includes(event.key)) return;
   event.preventDefault();

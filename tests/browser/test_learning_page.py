@@ -81,3 +81,11 @@ def test_it_is_accessible_and_fits(visit, scheme, width):
     results = Axe().run(page)
     assert not results.violations_count, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_neuron_can_be_selected_during_a_run(visit):
+    page = visit("/learn?rate=0.01")
+    neuron = page.get_by_role("button", name="neuron 3").bounding_box()
+    press(page, "Run")
+    page.mouse.click(neuron["x"] + neuron["width"] / 2, neuron["y"] + neuron["height"] / 2, delay=400)
+    expect(page.locator("#about-regions")).to_contain_text("neuron 3")

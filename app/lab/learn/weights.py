@@ -34,7 +34,7 @@ class Weight:
             return line(g, "−{product}", "the gradient, ∂E/∂w", product=products[0])
         shown = products if len(products) <= MAX_TERMS else [*products[:MAX_TERMS], Text("", "…")]
         terms = Text(f"Σ {products[0].formula}", f"({total(shown).numbers})")
-        note = f"the gradient, as a mean over the {len(products)} patterns"
+        note = "the mean gradient"
         return line(g, "−{terms}/{n}", note, terms=terms, n=Term("n", len(products)))
 
     def rate(self) -> tuple[list[Line], Term]:
