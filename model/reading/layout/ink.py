@@ -24,6 +24,7 @@ SHAPELESS, LEGIBLE = 5, 8  # pixels: a mark below these sizes is a dot, or a dou
 SOLID = 0.62  # of the square around it: a mark that fills more is a dot or a blot
 RULE = 25  # widths to a height: a flatter mark is a rule, and no dash
 LONG = 2.6  # character heights: a line of this length is no part of a character
+ACROSS = 0.45  # of the page's width: nor is a level line of this length
 
 
 def marks_in(darkness: Raster, page: FlatPage, least_peak: float = 0) -> Marks:
@@ -47,12 +48,14 @@ def marks_in(darkness: Raster, page: FlatPage, least_peak: float = 0) -> Marks:
     if not len(marks):
         return marks
     length = LONG * max(marks.typical, LEGIBLE)
-    long = marks.only(marks.size > length)
+    # Where a close-up's digits all touch its one or two rulings, they give no height to go by.
+    level_length = min(length, ACROSS * max(ink.shape[1], 1.5 * len(ink)))
+    long = marks.only((marks.size > length) | (marks.width > 1.8 * level_length))
     if not len(long):
         return marks
     tangle = np.zeros_like(ink)
     tangle.ravel()[long.origins] = 255
-    return marks_of(cv2.subtract(ink, tangle) | without_long_lines(tangle, length))
+    return marks_of(cv2.subtract(ink, tangle) | without_long_lines(tangle, length, level_length))
 
 
 def ink_in(darkness: Raster, peak: float, grain: float) -> Raster:

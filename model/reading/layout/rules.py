@@ -44,9 +44,9 @@ def rulings(darkness: Raster, noise: float, least: float) -> Raster | None:
     return widened(cv2.convertScaleAbs(lines, alpha=DARKER), darkness)
 
 
-def without_long_lines(ink: Raster, length: float) -> Raster:
-    """`ink` is 0 or 255. Lines of about this many pixels or more are erased."""
-    level = widened(traced(ink, length, climb=1), ink)
+def without_long_lines(ink: Raster, length: float, level_length: float) -> Raster:
+    """`ink` is 0 or 255. Upright and level lines of about so many pixels, or more, are erased."""
+    level = widened(traced(ink, level_length, climb=1), ink)
     turned = cv2.transpose(ink)
     upright = cv2.transpose(widened(traced(turned, length, climb=1), turned))
     return mended(cv2.subtract(ink, cv2.max(level, upright)), ink)

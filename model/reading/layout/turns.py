@@ -10,8 +10,9 @@ from inkdigit.reading.lines import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Character, Reading
 
-SAMPLE_LINES, SAMPLE_CELLS = 3, 12  # read in each direction, to choose the one in which all is read again
+SAMPLE_LINES, SAMPLE_CELLS = 2, 12  # read in each direction, to choose the one in which all is read again
 FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
+SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
 LEGIBLE = 0.6  # the least legibility of a turned page
 GAIN, FAULTS_LEFT = 0.12, 0.55  # it must be this much more legible, and have at most this share of the doubt
 
@@ -22,10 +23,19 @@ def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
         turned: [
             each for line in reader.read(sample(layout, turned), ReadOptions()) for each in line.characters
         ]
-        for turned in (90, 180, 270)
+        for turned in ((180,) if stands_upright(layout) else (90, 180, 270))
     }
     better = [turned for turned, characters in trials.items() if beats(characters, upright.digits)]
     return max(better, key=lambda turned: legibility(trials[turned]), default=0)
+
+
+def stands_upright(layout: Layout) -> bool:
+    """Whether most marks have a digit's proportions, so that the page cannot be lying on its side."""
+    marks = layout.writing.marks.only(~layout.writing.marks.dots & ~layout.writing.marks.doubtful)
+    if layout.tables or len(marks) < FEWEST_DIGITS:
+        return False
+    aspects = marks.height / marks.width
+    return bool(np.mean((aspects > SLENDER[0]) & (aspects < SLENDER[1])) > 0.5)
 
 
 def sample(layout: Layout, turned: int) -> list[Line]:
