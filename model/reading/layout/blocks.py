@@ -68,9 +68,14 @@ def outcome(part: Cutting, views: list[ReadLine], reader: LineReader) -> ReadLin
 
 
 def proves_writing(characters: list[Character]) -> bool:
-    """Scratches and edges are read as ones and dashes, so it takes other digits."""
-    sure = sum(each.digit not in (None, 1) and each.confidence > BEYOND_DOUBT for each in characters)
-    return sure >= (1 if legibility(characters) > BEYOND_DOUBT else max(3, len(characters) / 2))
+    return telling(characters) >= (
+        1 if legibility(characters) > BEYOND_DOUBT else max(3, len(characters) / 2)
+    )
+
+
+def telling(characters: list[Character]) -> int:
+    """How many are sure digits other than 1, which any scratch or edge is read as."""
+    return sum(each.digit not in (None, 1) and each.confidence > BEYOND_DOUBT for each in characters)
 
 
 def box_of(ink: Ink) -> Box:

@@ -16,7 +16,7 @@ from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Answer, Block, Box, Cell, Character, Reading
 
 MOST_PIECES = 4  # characters that one may have been taken for
-WIDEST, TALLEST = 1.6, 1.8  # widths to a height, and heights to a width, of what was taken for several
+WIDEST = 1.6  # widths to a height, of what was taken for several
 SAME_INK = 0.4  # of their joint box: the least that two boxes around the same writing share
 NO_DIGIT = 0.8  # the digit network's output for a letter or sign, above which it is believed
 
@@ -39,11 +39,13 @@ def as_lone_digit(
         stands = is_likelier(answer, box, reading) and not shadow
     elif not reading.digits:  # unlike a speck in a picture, a tap was made on purpose
         stands = isinstance(page, Drawing)
-    elif len(reading.digits) == 1:  # a sign stays that sign, and a "?" may yet be a turned number
-        stands = reading.text.isdigit() and overlap(box, reading.digits[0].box) > SAME_INK
+    elif len(reading.digits) == 1:  # a sign stays that sign
+        stands = (reading.text.isdigit() or reading.text == "?") and overlap(
+            box, reading.digits[0].box
+        ) > SAME_INK
     else:
         in_one_piece = len(layout.writing.marks) == 1 or "?" in reading.text
-        stands = in_one_piece and is_letter(ink, box, digits)
+        stands = in_one_piece and is_letter(ink, digits)
     if not stands:
         return None
     if answer.digit is not None and str(answer.digit) not in options.symbols:
@@ -73,10 +75,10 @@ def is_likelier(answer: Answer, box: Box, reading: Reading) -> bool:
     return same and answer.confidence > (NO_DIGIT if "?" in reading.text else max(NO_DIGIT, chance))
 
 
-def is_letter(ink: Ink, box: Box, digits: DigitReader) -> bool:
-    """As an H, which is not the 11 that it may be read as. Anything taller may be a sideways number."""
+def is_letter(ink: Ink, digits: DigitReader) -> bool:
+    """As an H, which is not the 11 that it may be read as."""
     outputs = dict(zip(digits.model.classes, digits.outputs([ink])[0].tolist(), strict=True))
-    return outputs.get("none", 0) > NO_DIGIT and box[3] < TALLEST * box[2]
+    return outputs.get("none", 0) > NO_DIGIT
 
 
 def overlap(one: Box, other: Box) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from inkdigit.ink.ink import Bitmap
 from inkdigit.ink.line import Line
-from inkdigit.reading.layout.blocks import legibility
+from inkdigit.reading.layout.blocks import legibility, telling
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.lines import LineReader
 from inkdigit.reading.options import ReadOptions
@@ -14,7 +14,7 @@ SAMPLE_LINES, SAMPLE_CELLS = 2, 12  # read in each direction, to choose the one 
 FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
 SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
 LEGIBLE = 0.6  # the least legibility of a turned page
-GAIN, FAULTS_LEFT = 0.12, 0.55  # it must be this much more legible, and have at most this share of the doubt
+GAIN, DOUBT_LEFT = 0.05, 0.45  # it must be this much more legible, and have at most this share of the doubt
 
 
 def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
@@ -48,8 +48,9 @@ def sample(layout: Layout, turned: int) -> list[Line]:
 
 
 def beats(turned: list[Character], upright: list[Character]) -> bool:
-    """Most strokes are a 1 in some direction, so ones prove nothing."""
+    """By being more legible; or, since a word is illegible either way, by showing far more digits."""
     new, old = legibility(turned), legibility(upright)
-    digits = [each.digit for each in turned if each.digit is not None]
-    enough = len(digits) >= FEWEST_DIGITS and set(digits) != {1}
-    return enough and new > max(LEGIBLE, old + GAIN) and 1 - new < FAULTS_LEFT * (1 - old)
+    if sum(each.digit is not None for each in turned) < FEWEST_DIGITS or not telling(turned) or new < LEGIBLE:
+        return False
+    clearer = new > old + GAIN and 1 - new < DOUBT_LEFT * (1 - old)
+    return clearer or (new > old and telling(turned) >= FEWEST_DIGITS + 2 * telling(upright))

@@ -1,0 +1,297 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+import inkdigit
+from inkdigit.data.synthetic.digits import digit
+from inkdigit.imaging.page import Page
+from inkdigit.ink.ink import Drawing, bounds, rotation
+from inkdigit.reading.layout.sheet import Sheet, only_line
+from inkdigit.reading.layout.writing import MAX_CHARACTERS
+from tests.photos import coverage, encoded, neat, number, photo, strokes
+from tests.written_pages import photographed, random_page, row_of, written
+
+ROWS = ["2735 48", "90.5", "364 7 52"]
+
+
+def pictured(drawing, height=50, pen=4, margin=30):
+    """Black on white, with digits that are 1 high in the drawing drawn `height` pixels high."""
+    width, tall = np.ptp(drawing.points, axis=0) * height
+    cover = coverage(drawing, (int(width) + 2 * margin, int(tall) + 2 * margin), tall, pen)
+    return (255 - 255 * cover).astype(np.uint8)
+
+
+@pytest.fixture(params=["strokes", "picture"])
+def read(request):
+    if request.param == "strokes":
+        return lambda drawing, **options: inkdigit.read(strokes=strokes(drawing), **options)
+    return lambda drawing, **options: inkdigit.read(pictured(drawing), **options)
+
+
+def together(*drawings):
+    return Drawing.of([stroke for drawing in drawings for stroke in drawing.strokes])
+
+
+def moved(drawing, x, y, size=1):
+    return Drawing(size * drawing.points + (x, y), drawing.starts)
+
+
+def page_of(jpeg):
+    return Page(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE))
+
+
+def holds(line, points):
+    x, y = cv2.perspectiveTransform(points[None], np.linalg.inv(line.to_input))[0].T
+    height, width = line.ink.darkness.shape
+    return (x >= 0) & (x < width) & (y >= 0) & (y < height)
+
+
+def test_rows_make_one_block_from_top_to_bottom(read):
+    reading = read(written(ROWS).drawing(scale=1))
+    (block,) = reading.blocks
+    assert [[cell.text for cell in row] for row in block.rows] == [row.split() for row in ROWS]
+    assert (block.kind, block.page, block.turned, reading.text) == ("lines", 1, 0, "\n".join(ROWS))
+    assert [each.symbol for each in reading.digits] == list("".join(reading.text.split()))
+
+
+@pytest.mark.parametrize("degrees", [-35, -15, 15, 35])
+def test_a_sloping_line_with_tilted_or_upright_digits(read, degrees):
+    assert read(number("237845", angle=np.radians(degrees))).text == "237845"
+    rise = np.tan(np.radians(degrees))
+    stairs = [moved(neat(each), 0.85 * place, 0.85 * place * rise) for place, each in enumerate("237845")]
+    assert read(together(*stairs)).text == "237845"
+
+
+@pytest.mark.parametrize("degrees", [-25, 8])
+def test_a_page_that_is_askew(read, degrees):
+    assert read(written(ROWS).drawing(degrees, scale=1)).text == "\n".join(ROWS)
+
+
+def test_rows_of_different_sizes(read):
+    assert (
+        read(written(["2735", "480", "96"], pitch=2.6, sizes=[0.45, 2, 1]).drawing(scale=1)).text
+        == "2735\n480\n96"
+    )
+
+
+def test_a_column_of_single_digits_is_not_a_sideways_number(read):
+    assert read(written("27354").drawing(scale=1)).text == "2\n7\n3\n5\n4"
+
+
+def test_numbers_far_apart_share_their_row(read):
+    row = together(number("27"), moved(number("35"), 12, 0.2))
+    assert read(row).text == "27 35"
+    assert [cell.text for cell in read(row, symbols="0123456789").blocks[0].rows[0]] == ["2735"]
+
+
+def test_rows_that_touch_are_parted():
+    rows = written(["2735", "4802"], pitch=1.25).drawing(scale=1)
+    x = rows.points[:, 0].max() + 0.4
+    reading = inkdigit.read(pictured(together(rows, Drawing.of([np.array([(x, -1), (x, 1.25)])]))))
+    assert reading.text == "27351\n48021"
+
+
+def test_a_ring_around_a_number_is_not_read(read):
+    low, high = bounds(number("27").points)
+    turn = np.linspace(0, 6.1, 60)
+    ring = (low + high) / 2 + np.column_stack([1.5 * np.cos(turn), 1.1 * np.sin(turn)])
+    assert read(together(number("27"), Drawing.of([ring]))).text == "27"
+
+
+@pytest.mark.parametrize("dots", [2, 40])
+def test_a_rule_under_a_number_is_no_row(read, dots):
+    ends = np.linspace(-1, 7, dots + 1)
+    rule = [
+        np.array([(start, 0.75), (start + 0.9 * (end - start), 0.75)])
+        for start, end in itertools.pairwise(ends)
+    ]
+    assert read(together(row_of("2735"), Drawing.of(rule))).text == "2735"
+
+
+def test_a_broken_pen_line_stays_one_row():
+    dashes = [
+        stroke[start : start + 8] for stroke in number("306").strokes for start in range(0, len(stroke), 8)
+    ]
+    assert len(Sheet(Drawing.of(dashes)).layout().writing.rows()) == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_stroke_of_a_varied_page_goes_to_its_own_row(seed):
+    rng = np.random.default_rng(seed)
+    page = random_page(rng)
+    rows = Sheet(page.drawing(rng.uniform(-20, 20))).layout().writing.rows()
+    counts = [sum(len(part.lines[0].ink.starts) for part in row) for row in rows]
+    assert counts == [len(row.starts) for row in page.rows]
+
+
+@pytest.mark.parametrize(
+    "paper, hardship",
+    [
+        *(("plain", each) for each in ("shadow", "desk", "clutter", "pencil", "specks", "blurred", "dim")),
+        *(("lined", each) for each in ("none", "curved", "shadow", "pencil")),
+        *(("squared", each) for each in ("none", "curved")),
+        ("board", "none"),
+    ],
+)
+def test_the_rows_of_a_photo_are_found_whole(paper, hardship):
+    rng = np.random.default_rng(1)
+    jpeg, places = photographed(random_page(rng, rows=4), rng, paper, hardship, degrees=6)
+    rows = [
+        row for row in Sheet(page_of(jpeg)).layout().writing.rows() if not all(part.doubtful for part in row)
+    ]
+    assert len(rows) == len(places)
+    for row, points in zip(rows, places, strict=True):
+        assert np.any([holds(part.lines[0], points) for part in row], axis=0).all()
+
+
+@pytest.mark.parametrize("paper, hardship", [("lined", "desk"), ("squared", "shadow"), ("board", "frame")])
+def test_a_photo_is_read(paper, hardship):
+    jpeg, _ = photographed(written(ROWS), np.random.default_rng(0), paper, hardship, degrees=-4)
+    assert inkdigit.read(jpeg).text == "\n".join(ROWS)
+
+
+def test_small_writing_in_a_large_picture_gets_a_closer_look():
+    sheet = np.full((4000, 3000), 255, np.uint8)
+    note = pictured(written(ROWS).drawing(scale=1), height=16, pen=1)
+    sheet[900 : 900 + len(note), 700 : 700 + note.shape[1]] = note
+    reading = inkdigit.read(sheet)
+    assert reading.text == "\n".join(ROWS)
+    assert reading.blocks[0].box[:2] == pytest.approx([730, 930], abs=6)
+
+
+@pytest.mark.parametrize("margin", [1, 30])
+@pytest.mark.parametrize("text", ["111", "3535"])
+def test_a_tight_crop_of_large_writing_loses_nothing(text, margin):
+    assert inkdigit.read(pictured(number(text), height=200, pen=14, margin=margin)).text == text
+
+
+@pytest.mark.parametrize(
+    "hardship", ["plain", "shadow", "hand-shadow", "specks", "lined", "squared", "desk", "dim"]
+)
+def test_blank_paper_is_empty(hardship):
+    reading = inkdigit.read(photo(None, [hardship], np.random.default_rng(0)))
+    assert (reading.text, reading.blocks, reading.digits) == ("", [], [])
+
+
+@pytest.mark.parametrize("blur", [0.1, 2.5])
+def test_noise_is_empty(blur):
+    noise = cv2.GaussianBlur(np.random.default_rng(0).normal(150, 25, (480, 640)), (0, 0), blur)
+    assert inkdigit.read(noise.clip(0, 255).astype(np.uint8)).text == ""
+
+
+@pytest.mark.parametrize("turned", [90, 180, 270])
+def test_a_turned_page_keeps_the_boxes_of_the_input(turned):
+    upright = pictured(written(["2735 47", "3472"]).drawing(scale=1))
+    picture = np.rot90(upright, turned // 90)
+    reading = inkdigit.read(picture)
+    assert (reading.text, reading.blocks[0].turned) == ("2735 47\n3472", turned)
+    x, y, width, height = map(round, inkdigit.read(upright).digits[0].box)
+    first = np.zeros_like(upright)
+    first[y : y + height, x : x + width] = 1
+    assert reading.digits[0].box == pytest.approx(
+        cv2.boundingRect(np.rot90(first, turned // 90).copy()), abs=4
+    )
+
+
+@pytest.mark.parametrize("turned", [90, 180, 270])
+def test_turned_strokes(turned):
+    drawing = number("273547")
+    reading = inkdigit.read(
+        strokes=strokes(Drawing(drawing.points @ rotation(np.radians(turned)), drawing.starts))
+    )
+    assert (reading.text, reading.blocks[0].turned) == ("273547", turned)
+
+
+@pytest.mark.parametrize("text", ["6", "9", "66", "906"])
+def test_what_reads_well_upright_is_never_turned(read, text):
+    reading = read(number(text), min_confidence=0.5)
+    assert (reading.text, reading.blocks[0].turned) == (text, 0)
+
+
+def test_boxes_are_in_the_coordinates_of_the_input():
+    first, second = inkdigit.read(
+        strokes=strokes(together(moved(neat("7"), 1, 1), moved(neat("0"), 2, 1)), 50)
+    ).digits
+    low, high = bounds(50 * (neat("7").points + 1))
+    assert first.box == pytest.approx([*low, *(high - low)], abs=2)
+    assert second.box[0] == pytest.approx(50 * (neat("0").points[:, 0].min() + 2), abs=2)
+    cover = coverage(number("35", angle=0.3), (3000, 2000), 600, 30, (0.7, 0.4))
+    (block,) = inkdigit.read(encoded((255 - 255 * cover).astype(np.uint8), "JPEG")).blocks
+    assert block.box == pytest.approx(cv2.boundingRect((cover > 0.5).view(np.uint8)), abs=80)
+
+
+def test_inside_shows_each_line(read):
+    assert read(written(["27", "35"]).drawing(scale=1)).lines is None
+    top, bottom = read(written(["27", "35"]).drawing(scale=1), inside=True).lines
+    assert top.box[1] < bottom.box[1]
+
+
+@pytest.mark.parametrize("tap", [(900, 20), (100, 900), (-1e9, 1e9)])
+def test_a_stray_tap_changes_nothing(tap):
+    for text in ("7", "273"):
+        clean = strokes(number(text), 100)
+        assert inkdigit.read(strokes=[*clean, [list(tap)]]) == inkdigit.read(strokes=clean)
+
+
+@pytest.mark.parametrize("taps", [[[[5, 5]]], [[[50, 50], [52, 51]]], [[[x, 0]] for x in range(0, 90, 9)]])
+def test_taps_alone_are_no_digit(taps):
+    assert inkdigit.read(strokes=taps).text == "?"
+
+
+def test_a_scribble_does_not_vanish():
+    scribble = np.random.default_rng(0).uniform(0, 200, (300, 2)) + np.array([0, 300])
+    reading = inkdigit.read(strokes=[*strokes(number("27")), scribble.tolist()])
+    assert reading.text.split("\n")[0] == "27"
+    assert set(reading.text.split("\n")[1]) == {"?"}
+
+
+@pytest.mark.parametrize("weights", ["shipped", "tests/saved/format-1-pixels.npz"])
+def test_one_digit_gets_the_answer_of_predict_with_any_model(weights):
+    model, rng = inkdigit.load(weights), np.random.default_rng(0)
+    for label, pen in zip(range(10), itertools.cycle([3, 10, 24])):
+        drawing = digit(label, rng)
+        picture = pictured(drawing, height=150, pen=pen)
+        for source in ({"strokes": strokes(drawing)}, {"source": picture}):
+            answer, (character,) = model.predict(**source), model.read(**source).digits
+            assert (character.digit, character.outputs) == (answer.digit, answer.outputs)
+
+
+def test_one_digit_that_is_not_expected_is_a_question_mark(read):
+    (character,) = read(neat("7"), symbols="01").digits
+    assert (character.symbol, character.digit) == ("?", None)
+
+
+def test_a_cropped_line_reaches_the_reader_whole():
+    y, x = np.indices((52, 150))
+    ink = cv2.resize(pictured(number("2735"), margin=2), (150, 52)) / 255
+    crop = (200 * (0.3 + 0.7 * ink) * (1 - 0.2 * (np.sin(0.3 * x + y) > 0.6))).astype(np.uint8)
+    line = only_line(Page(crop, scale=2))
+    assert line.ink.darkness.shape == crop.shape
+    assert line.box(0, 0, 150, 52) == [0, 0, 300, 104]
+
+
+def test_only_line_takes_one_row_however_wide_and_no_more():
+    row = together(number("27"), moved(number("35"), 12, 0))
+    assert len(only_line(row).ink.starts) == len(row.starts)
+    assert only_line(Page(pictured(row))).ink.darkness.shape[1] > 12 * 50
+    assert only_line(written(ROWS).drawing()) is None
+    assert only_line(Page(np.full((200, 300), 255, np.uint8))) is None
+
+
+def test_an_overfull_page_is_refused_before_it_is_read(monkeypatch):
+    model = inkdigit.load("shipped")
+    monkeypatch.setattr(model.lines, "read", None)
+    ones = [[[6 * place, 0], [6 * place, 10]] for place in range(MAX_CHARACTERS + 1)]
+    cell = np.full((24, 12), 255, np.uint8)
+    cell[6:18, 5:7] = 0
+    for source in ({"strokes": ones}, {"source": np.pad(np.tile(cell, (60, 120)), 20, constant_values=255)}):
+        with pytest.raises(inkdigit.InputError, match="at most 5,000 characters") as refusal:
+            model.read(**source)
+        assert refusal.value.code == "too_many_marks"
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 50), (50, 1), (3, 900), (8, 8)])
+def test_a_blank_picture_of_any_shape(shape):
+    assert inkdigit.read(encoded(np.full(shape, 200, np.uint8))).text == ""
