@@ -112,7 +112,9 @@ def test_a_rule_under_a_number_is_no_row(read, dots):
 
 def test_a_broken_pen_line_stays_one_row():
     dashes = [
-        stroke[start : start + 8] for stroke in number("306").strokes for start in range(0, len(stroke), 8)
+        np.vstack([stroke[start : start + 8], stroke[start : start + 9][-2:].mean(axis=0)])
+        for stroke in number("306").strokes
+        for start in range(0, len(stroke) - 1, 8)
     ]
     assert len(Sheet(Drawing.of(dashes)).layout().writing.rows()) == 1
 
@@ -162,7 +164,7 @@ def test_small_writing_in_a_large_picture_gets_a_closer_look():
 
 
 @pytest.mark.parametrize("margin", [1, 30])
-@pytest.mark.parametrize("text", ["111", "3535"])
+@pytest.mark.parametrize("text", ["171", "3535"])
 def test_a_tight_crop_of_large_writing_loses_nothing(text, margin):
     assert inkdigit.read(pictured(number(text), height=200, pen=14, margin=margin)).text == text
 

@@ -18,7 +18,7 @@ from inkdigit.reading.results import Answer, Block, Box, Cell, Character, Readin
 MOST_PIECES = 4  # characters that one may have been taken for
 WIDEST = 1.6  # widths to a height, of what was taken for several
 SAME_INK = 0.4  # of their joint box: the least that two boxes around the same writing share
-NO_DIGIT = 0.8  # the digit network's output for a letter or sign, above which it is believed
+BELIEVED = 0.8  # an output of the digit network, above which it may overrule the line network
 
 
 def as_lone_digit(
@@ -35,8 +35,10 @@ def as_lone_digit(
     (answer,) = digits.answers([ink], options.min_confidence)
     box = box_of(ink)
     if answer.digit is not None:
+        # A network that knows several digits from one can be trusted with a single blot of ink.
+        trusted = len(layout.writing.marks) == 1 and "several" in digits.model.classes
         shadow = answer.digit == 1 and not reading.digits and layout.writing.marks.doubtful.all()
-        stands = is_likelier(answer, box, reading) and not shadow
+        stands = is_likelier(answer, box, reading, trusted) and not shadow
     elif not reading.digits:  # unlike a speck in a picture, a tap was made on purpose
         stands = isinstance(page, Drawing)
     elif len(reading.digits) == 1:  # a sign stays that sign
@@ -66,19 +68,19 @@ def may_be_one(reading: Reading) -> bool:
     return width < WIDEST * height
 
 
-def is_likelier(answer: Answer, box: Box, reading: Reading) -> bool:
+def is_likelier(answer: Answer, box: Box, reading: Reading, trusted: bool) -> bool:
     """Whether this digit, found in this box, is a better account of the page than the reading."""
     if len(reading.digits) <= 1:
         return all(overlap(box, each.box) >= 0 for each in reading.digits)
     chance = math.prod(cell.confidence for block in reading.blocks for row in block.rows for cell in row)
     same = overlap(box, around([each.box for each in reading.digits])) > 2 * SAME_INK
-    return same and answer.confidence > (NO_DIGIT if "?" in reading.text else max(NO_DIGIT, chance))
+    return same and (trusted or answer.confidence > max(BELIEVED, 0 if "?" in reading.text else chance))
 
 
 def is_letter(ink: Ink, digits: DigitReader) -> bool:
     """As an H, which is not the 11 that it may be read as."""
     outputs = dict(zip(digits.model.classes, digits.outputs([ink])[0].tolist(), strict=True))
-    return outputs.get("none", 0) > NO_DIGIT
+    return outputs.get("none", 0) > BELIEVED
 
 
 def overlap(one: Box, other: Box) -> float:

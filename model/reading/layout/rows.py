@@ -8,11 +8,11 @@ from inkdigit.reading.layout.marks import Marks
 
 DOT_REACH = 1.3  # the widest gap between a point or a comma and its row
 HANG = 0.22  # how far below the middle of its row such a mark is expected
-DASH = 0.35, 1.4  # how wide a dash is, that is neither a speck nor a rule
+SPECK = 0.2  # a smaller mark is no writing by itself
 FEW = 2  # marks: a chain of no more may be signs, or pieces of a character
 
 # Shares of a row's height
-SMALL = 0.3  # a lone mark that is lower is no character
+SMALL = 0.3  # a lower mark must lie within the row
 RAISED = 0.65  # lower characters need only touch their row, as cents do
 COMMA = 0.8  # a lower mark may be a comma
 STAIN = 1.6  # a doubtful mark that is higher belongs to no row
@@ -84,7 +84,7 @@ def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[floa
         if share < COMMA and gap < DOT_REACH:
             return -touching, touching + COMMA_DROP
     if share < SMALL:
-        return SMALL_ROOM if gap < REACH or stands_alone(chain, marks) else NO_ROOM
+        return SMALL_ROOM if gap < REACH or len(members) > FEW else NO_ROOM
     return (-touching, touching) if share < RAISED else CHARACTER_ROOM
 
 
@@ -98,10 +98,6 @@ def is_bar_of_five(chain: Chain, marks: Marks, body: int) -> bool:
 
 
 def stands_alone(chain: Chain, marks: Marks) -> bool:
-    """Whether it is writing even with no row to belong to."""
-    members = chain.members
-    shaped = np.count_nonzero(~marks.dots[members] & ~marks.flat[members])
-    if shaped:
-        return bool(shaped > FEW or chain.height > SMALL * marks.typical)
-    dashes = marks.flat[members] & (marks.width[members] > DASH[0] * marks.typical)
-    return bool(dashes.any()) and np.median(marks.width[members]) < DASH[1] * marks.typical
+    """Whether it may be writing even with no row to belong to."""
+    sizes = marks.size[chain.members][~marks.dots[chain.members]]
+    return len(sizes) > FEW or bool((sizes > SPECK * marks.typical).any())

@@ -13,7 +13,7 @@ from inkdigit.ink.taps import is_tap
 from inkdigit.reading.layout.marks import Marks, weighted_median
 from inkdigit.reading.layout.writing import MAX_MARKS, TOO_MUCH, Part, Writing, homography
 
-STROKE = 24  # pixels to a typical stroke, in the raster that shows which strokes touch
+STROKE = 32  # pixels to a typical stroke, in the raster that shows which strokes touch
 WIDEST_GAP = 4 * STROKE  # pixels: in that raster, empty stretches are closed up to this
 MAX_AREA = 8_000_000  # pixels of it
 FARTHEST = 1e6  # typical strokes: whatever lies further off is brought in to this distance
@@ -31,7 +31,7 @@ class PenWriting(Writing):
         sizes = np.maximum(spans[:, 1], np.minimum(spans[:, 0], 1.5 * spans[:, 1] + 0.1 * spans[:, 0]))
         # Measured from the largest stroke, so that a tap far away costs no precision.
         origin = points[starts[np.argmax(sizes)]]
-        typical = weighted_median(sizes, sizes) or 1
+        typical = weighted_median(sizes, np.sqrt(sizes)) or 1
         scaled = (points - origin).clip(-FARTHEST * typical, FARTHEST * typical) / typical * STROKE
         count, marks = touching(Drawing(scaled, starts))
         dots = np.bincount(marks, spans.max(axis=1) > TAP * typical, count) == 0

@@ -13,7 +13,7 @@ from inkdigit.ink.line import Line
 from inkdigit.reading.layout.marks import Marks
 from inkdigit.reading.layout.oversized import untangled
 from inkdigit.reading.layout.parts import parts_of
-from inkdigit.reading.layout.rows import rows_of
+from inkdigit.reading.layout.rows import FEW, rows_of
 from inkdigit.reading.layout.slope import line_slope, page_slope
 
 MAX_CHARACTERS = 5000
@@ -21,6 +21,9 @@ MAX_MARKS = 2 * MAX_CHARACTERS  # a character may be in several pieces
 TOO_MUCH = f"A page may have at most {MAX_CHARACTERS:,} characters."
 STEEP = math.radians(4)  # beyond this it matters whether the digits lean with their line or stand upright
 FULL_PAGE = 40  # marks: if so many slope alike, it is the page that is askew, and the digits lean with it
+MOSTLY = 0.8  # of a part's marks, by their heights
+LEAST_HEIGHT = 0.5  # character heights: a lower mark or two may be dirt
+DASH = 0.35, 1.4  # character heights: the width of a dash, which is neither a speck nor a rule
 
 
 @dataclass(frozen=True)
@@ -89,9 +92,19 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
     views = [rotation(turn + slope)]
     if abs(slope - (page if len(marks) > FULL_PAGE else 0)) > STEEP:
         views.append(rotation(turn) @ [[1, -math.tan(slope)], [0, 1]])
-    doubtful = np.average(marks.doubtful[members], weights=marks.height[members]) > 0.8
-    doubtful |= len(members) < 3 and marks.size[members].max() < 0.5 * marks.typical
-    return Part(np.concatenate([marks.origins[span] for span in spans]), views, bool(doubtful))
+    return Part(np.concatenate([marks.origins[span] for span in spans]), views, is_doubtful(marks, members))
+
+
+def is_doubtful(marks: Marks, members: Integers) -> bool:
+    """Whether it is mostly doubtful marks; or too little to be sure of, being neither characters nor dashes."""
+    if np.average(marks.doubtful[members], weights=marks.height[members]) > MOSTLY:
+        return True
+    flat = marks.flat[members]
+    heights = marks.height[members][~flat & ~marks.dots[members]] / marks.typical
+    if len(heights):
+        return bool(len(heights) <= FEW and heights.max() < LEAST_HEIGHT)
+    widths = marks.width[members] / marks.typical
+    return bool(len(marks) > FEW and not DASH[0] < np.median(widths) < DASH[1])
 
 
 def homography(view: Floats, corner: Floats | None = None) -> Floats:
