@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
-from inkdigit.imaging.flat import MARKED, against, is_cropped, is_sheet, paper_level
+from inkdigit.imaging.flat import INKED, MARKED, against, is_sheet
 from inkdigit.imaging.paper import FLAT_RIM
 from inkdigit.imaging.photo import lead, pen_bound, without_strokes
-from inkdigit.ink.rasters import above, quantile, rim_of
+from inkdigit.ink.rasters import above, quantile
 
 PAPER_SIDE = 480  # pixels: paper changes slowly, so it is estimated at about this size
+TWO_TONED = 2  # tinted pixels to each inked one: a canvas has no more, as only the ink's rim is grey
 HEADROOM = 16  # of 255: where nothing is this much lighter than the middle of the page, there is no chalk
 DEEPEST_SHADE = 0.4  # of the lit paper: anything darker is a desk, whose grain must not be amplified
 
@@ -53,16 +54,13 @@ def flatten(grey: Raster) -> FlatPage:
 
 
 def canvas_level(grey: Raster) -> float | None:
-    """The grey of a background that has only one, on which a pen of any width can be told from it."""
-    darkest, lightest, _, _ = cv2.minMaxLoc(grey)
-    rim = rim_of(grey)
-    level = paper_level(grey, rim)
-    slack = FLAT_RIM * (lightest - darkest)
-    if np.ptp(rim) > slack and not (np.mean(rim == level) > 0.5 and is_cropped(grey, rim)):
-        return None
-    if np.mean(np.abs(grey[::3, ::3] - level) <= slack) < 0.5:
-        return None
+    """The background of a picture that has just two greys, on which a pen of any width can be told from it."""
+    level = quantile(grey[::3, ::3], 0.5)
     contrast, peak = against(grey, level)
+    sample = contrast[::3, ::3]
+    tinted, inked = (np.count_nonzero(sample > share * peak) for share in (FLAT_RIM, INKED))
+    if np.mean(grey[::3, ::3] == level) < 0.5 or tinted > TWO_TONED * inked:
+        return None
     left, top, width, height = cv2.boundingRect(above(contrast, MARKED * peak))
     return None if width and is_sheet(contrast[top : top + height, left : left + width], peak) else level
 

@@ -35,10 +35,8 @@ def as_lone_digit(
     (answer,) = digits.answers([ink], options.min_confidence)
     box = box_of(ink)
     if answer.digit is not None:
-        # A network that knows several digits from one can be trusted with a single blot of ink.
-        trusted = len(layout.writing.marks) == 1 and "several" in digits.model.classes
         shadow = answer.digit == 1 and not reading.digits and layout.writing.marks.doubtful.all()
-        stands = is_likelier(answer, box, reading, trusted) and not shadow
+        stands = is_likelier(answer, box, reading, layout, digits) and not shadow
     elif not reading.digits:  # unlike a speck in a picture, a tap was made on purpose
         stands = isinstance(page, Drawing)
     elif len(reading.digits) == 1:  # a sign stays that sign
@@ -68,13 +66,17 @@ def may_be_one(reading: Reading) -> bool:
     return width < WIDEST * height
 
 
-def is_likelier(answer: Answer, box: Box, reading: Reading, trusted: bool) -> bool:
+def is_likelier(answer: Answer, box: Box, reading: Reading, layout: Layout, digits: DigitReader) -> bool:
     """Whether this digit, found in this box, is a better account of the page than the reading."""
     if len(reading.digits) <= 1:
         return all(overlap(box, each.box) >= 0 for each in reading.digits)
     chance = math.prod(cell.confidence for block in reading.blocks for row in block.rows for cell in row)
     same = overlap(box, around([each.box for each in reading.digits])) > 2 * SAME_INK
-    return same and (trusted or answer.confidence > max(BELIEVED, 0 if "?" in reading.text else chance))
+    sure = answer.confidence > max(BELIEVED, 0 if "?" in reading.text else chance)
+    one_mark = len(layout.writing.marks) == 1
+    if "several" in digits.model.classes:
+        return same and (sure or one_mark)
+    return same and one_mark and box[2] < box[3]  # such a network takes any ink for one digit
 
 
 def is_letter(ink: Ink, digits: DigitReader) -> bool:

@@ -10,6 +10,8 @@ from inkdigit.common.arrays import Floats, Integers, Mask
 from inkdigit.ink.ink import rotation
 
 FLAT = 3  # widths to a height: a mark that is flatter than this is a dash, a bar or a rule
+THIN = 0.2  # character heights: if it is also this low, and so no small word. A long rule may sag more
+HAIRLINE = 6  # pixels: this low, it is one even on a page with no characters
 NEIGHBOURS = 10
 
 
@@ -92,7 +94,8 @@ class Marks:
 
     @cached_property
     def flat(self) -> Mask:
-        return (self.width > FLAT * self.height) & ((self.height < 0.4 * self.typical) | (self.height < 6))
+        highest = np.where(self.width > 2 * FLAT * self.height, 2 * THIN, THIN) * self.typical
+        return (self.width > FLAT * self.height) & (self.height < np.maximum(highest, HAIRLINE))
 
 
 def weighted_median(values: Floats, weights: Floats) -> float:

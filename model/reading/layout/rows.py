@@ -15,6 +15,7 @@ FEW = 2  # marks: a chain of no more may be signs, or pieces of a character
 SMALL = 0.3  # a lower mark must lie within the row
 RAISED = 0.65  # lower characters need only touch their row, as cents do
 COMMA = 0.8  # a lower mark may be a comma
+AFLOAT = 0.25  # how far the bar of a 5 may be from its body
 STAIN = 1.6  # a doubtful mark that is higher belongs to no row
 
 # How far above and below the middle of its row a mark's middle may be
@@ -76,15 +77,16 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
 def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[float, float]:
     """How far from a row's middle its own may be, at this share of the row's height and this gap."""
     members, touching = chain.members, 0.5 + share / 2
+    near = gap < (DOT_REACH / 2 if chain.doubtful else DOT_REACH)
     if len(members) <= FEW:
         if marks.dots[members].all():
-            return DOT_ROOM if gap < DOT_REACH else NO_ROOM
+            return DOT_ROOM if near else NO_ROOM
         if marks.flat[members].all():
             return BAR_ROOM if gap < REACH else NO_ROOM if chain.doubtful else FAR_SIGN_ROOM
-        if share < COMMA and gap < DOT_REACH:
+        if share < COMMA and near:
             return -touching, touching + COMMA_DROP
     if share < SMALL:
-        return SMALL_ROOM if gap < REACH or len(members) > FEW else NO_ROOM
+        return SMALL_ROOM if len(members) > FEW or (gap < REACH and not chain.doubtful) else NO_ROOM
     return (-touching, touching) if share < RAISED else CHARACTER_ROOM
 
 
@@ -94,7 +96,7 @@ def is_bar_of_five(chain: Chain, marks: Marks, body: int) -> bool:
     lying = marks.width[bar] > 1.3 * marks.height[bar] and marks.height[bar] < 0.6 * height
     beside = max(marks.low[bar, 0] - marks.high[body, 0], marks.low[body, 0] - marks.high[bar, 0])
     above = marks.low[body, 1] - marks.high[bar, 1]
-    return len(chain.members) == 1 and lying and max(beside, abs(above)) < 0.3 * height
+    return len(chain.members) == 1 and lying and max(beside, abs(above)) < AFLOAT * height
 
 
 def stands_alone(chain: Chain, marks: Marks) -> bool:

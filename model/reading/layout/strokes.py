@@ -17,6 +17,7 @@ STROKE = 32  # pixels to a typical stroke, in the raster that shows which stroke
 WIDEST_GAP = 4 * STROKE  # pixels: in that raster, empty stretches are closed up to this
 MAX_AREA = 8_000_000  # pixels of it
 FARTHEST = 1e6  # typical strokes: whatever lies further off is brought in to this distance
+SKIP = 0.17  # of the strokes before and after: a shorter gap is where the pen skipped
 TAP = 0.15  # of a typical stroke: anything smaller is a dot
 
 
@@ -63,10 +64,13 @@ def touching(drawing: Drawing) -> tuple[int, Floats]:
     pixels = points.astype(np.int32)
     canvas = np.zeros(bounds(pixels)[1][::-1] + 2, np.uint8)
     lines = [line if len(line) > 1 else line[[0, 0]] for line in drawing.per_stroke(pixels)]
+    first, last = pixels[drawing.starts], pixels[np.array([*drawing.starts[1:], 0]) - 1]
+    spans = np.hypot(*(last - first).T)
+    skipped = np.hypot(*(first[1:] - last[:-1]).T) < SKIP * np.minimum(spans[1:], spans[:-1])
+    lines += list(np.stack([last[:-1], first[1:]], axis=1)[skipped])
     inked = cv2.dilate(cv2.polylines(canvas, lines, False, 255), np.ones((2, 2), np.uint8))
     count, labels = cv2.connectedComponents(inked)
-    x, y = pixels[drawing.starts].T
-    return count, labels[y, x]
+    return count, labels[first[:, 1], first[:, 0]]
 
 
 def closed_up(values: Floats) -> Floats:

@@ -13,6 +13,7 @@ from inkdigit.reading.layout.marks import Marks
 BLOCK = 8  # pixels along a block
 SHADE, DESK = 0.7, 0.3  # of the lit paper: a darker background may be the desk, or most likely is
 ROUGHEST = 3  # times the grain of the lighter half of the pixels, which has no ink
+ROUGH = 4  # of 255: the least grain of a desk
 UNLIKE = 0.5  # the logarithm of a ratio of heights, at which a mark is unlike the other writing
 
 
@@ -55,7 +56,7 @@ class Surface:
         """On a desk; or unlike the other writing, and in the shade or `cut` by the picture's edge."""
         light = self.around(marks, self.light)
         darkest, lightest = light.min(axis=0), light.max(axis=0)
-        rough = self.around(marks, self.desk_grain).max(axis=0) > 2 * self.fine_grain
+        rough = self.around(marks, self.desk_grain).max(axis=0) > max(2 * self.fine_grain, ROUGH)
         desk = (darkest < DESK) | ((darkest < SHADE) & (rough | (darkest < SHADE * lightest)))
         exposed = cut | (darkest < SHADE)
         # All of the writing may lie in the shade, or have been cropped tightly.
