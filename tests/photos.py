@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image
 
 from inkdigit.data.synthetic import digits as synthetic
+from inkdigit.data.synthetic.scribe import NAMES
 from inkdigit.data.synthetic.skeletons import styles
-from inkdigit.data.synthetic.typesetting import NAMES
 from inkdigit.imaging.picture import Picture
 from inkdigit.ink.ink import Drawing, bounds, rotation
 from inkdigit.ink.symbols import SIGNS

@@ -1,7 +1,6 @@
-"""A line's ink as the line network sees it: a grey strip of a standard height, and its features."""
+"""A line's ink as the line network sees it: a grey strip of a standard height."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,35 +8,14 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
-from inkdigit.ink.ink import Drawing, Ink, bounds
+from inkdigit.ink.ink import Drawing, Ink
+from inkdigit.ink.line_picture import LONGEST, LinePicture, contrasted, drawn
 
 HEIGHT = 40  # pixels
-STEP = 4  # pixels along the side of a cell of features
 WIDTH_STEP = 8  # pixels: widths are rounded up to this, so that more strips can share a batch
-ROWS = HEIGHT // STEP
-CHANNELS = 9  # eight directions of edges, and darkness
 BODY = 24  # pixels of the strip that the middle nine tenths of the writing take up
 MARGIN = 10  # pixels of paper before and after the line
-TALLEST_PICTURE = 72  # pixels; a taller picture of a line is shrunk first
-WIDEST_PICTURE = 30_000  # pixels; OpenCV remaps no more than 32,767
-FAINTEST_INK = 36  # of 255: contrast is not raised further, so that bare paper stays bare
 PALE = 80  # of 255: the band is measured on what is darker than this
-DRAWING_HEIGHT = 52  # pixels
-DRAWING_PEN = 2  # OpenCV's thickness, which is three pixels
-LONGEST = 400  # line heights; a longer line is squeezed
-
-
-@dataclass(frozen=True)
-class Picture:
-    """Ink from 0 to 255, with `pixel = (point − origin) × scale` for a point of its line."""
-
-    darkness: Raster
-    scale: float = 1
-    origin: tuple[float, float] = (0, 0)
-
-    def to_line(self, left: float, top: float, right: float, bottom: float) -> tuple[float, ...]:
-        x, y = self.origin
-        return x + left / self.scale, y + top / self.scale, x + right / self.scale, y + bottom / self.scale
 
 
 @dataclass(frozen=True)
@@ -59,7 +37,7 @@ class Band:
 
 
 class Framed(NamedTuple):
-    picture: Picture
+    picture: LinePicture
     band: Band
 
     def strip(self, rise: float = 0, stretch: float = 1) -> Raster:
@@ -77,36 +55,6 @@ class Framed(NamedTuple):
 def framed(ink: Ink) -> Framed:
     picture = drawn(ink) if isinstance(ink, Drawing) else contrasted(ink.darkness)
     return Framed(picture, band_of(picture.darkness))
-
-
-def drawn(drawing: Drawing) -> Picture:
-    low, high = bounds(drawing.points)
-    width, height = (high - low).tolist()
-    # A lone dash has no height to go by.
-    reach = np.maximum.reduceat(drawing.points, drawing.starts) - np.minimum.reduceat(
-        drawing.points, drawing.starts
-    )
-    scale = DRAWING_HEIGHT / max(height, float(reach.max(axis=1).min()), width / LONGEST, 1e-300)
-    margin = 8
-    canvas = np.zeros((int(height * scale) + 2 * margin, int(width * scale) + 2 * margin), np.uint8)
-    pixels = ((drawing.points - low) * scale + margin).round().astype(np.int32)
-    strokes = [stroke if len(stroke) > 1 else stroke[[0, 0]] for stroke in drawing.per_stroke(pixels)]
-    cv2.polylines(canvas, strokes, False, 255, DRAWING_PEN)
-    dots = [stroke for stroke, size in zip(strokes, reach.max(axis=1), strict=True) if size * scale < 3]
-    cv2.polylines(canvas, dots, False, 255, 2 * DRAWING_PEN)
-    return Picture(canvas, scale, tuple((low - margin / scale).tolist()))
-
-
-def contrasted(darkness: Raster) -> Picture:
-    """With the paper at 0 and the darkest ink at 255. Nothing is thresholded, so nothing is lost."""
-    scale = min(1, TALLEST_PICTURE / len(darkness), WIDEST_PICTURE / darkness.shape[1])
-    if scale < 1:
-        size = [max(1, round(side * scale)) for side in darkness.shape[::-1]]
-        darkness = cv2.resize(darkness, size, interpolation=cv2.INTER_AREA)
-    counts = cv2.calcHist([darkness], [0], None, [256], [0, 256]).ravel().cumsum()
-    paper, ink = np.searchsorted(counts, [0.4 * darkness.size, darkness.size - 0.5 * min(darkness.shape)])
-    gain = 255 / max(int(ink - paper), FAINTEST_INK)
-    return Picture(cv2.addWeighted(darkness, gain, darkness, 0, -gain * int(paper)), scale)
 
 
 def band_of(darkness: Raster) -> Band:
@@ -137,28 +85,3 @@ def spread(profile: Floats) -> float:
     running = np.append(0, profile.cumsum())
     first, last = np.interp([0.05 * running[-1], 0.95 * running[-1]], running, np.arange(len(running)))
     return float(last - first)
-
-
-def strip_features(strips: Raster) -> Floats:
-    """(lines, columns, 10, 9) from (lines, 40, width): each cell's edges by direction, and its ink."""
-    features = np.empty((len(strips), strips.shape[2] // STEP, ROWS, CHANNELS), np.float32)
-    for strip, cells in zip(strips, features, strict=True):
-        dx, dy = cv2.spatialGradient(strip)
-        across, down = np.abs(dx), np.abs(dy)
-        left, up = -dx, -dy
-        straight = [dx - down, dy - across, left - down, up - across]
-        diagonal = [np.minimum(*pair) for pair in ((dx, dy), (left, dy), (left, up), (dx, up))]
-        planes = cv2.merge([*straight, *diagonal, strip.astype(np.int16)]).clip(0, 32767)
-        halved = cv2.pyrDown(planes)
-        pairs = halved[::2] + halved[1::2]
-        cells[:] = (pairs[:, ::2] + pairs[:, 1::2]).swapaxes(0, 1)
-    features *= 1 / 400  # which brings a clear edge to about 1
-    return np.sqrt(features, out=features)
-
-
-def side_by_side(strips: Sequence[Raster]) -> Raster:
-    """(lines, 40, width), with paper after the shorter ones."""
-    batch = np.zeros((len(strips), HEIGHT, max(strip.shape[1] for strip in strips)), np.uint8)
-    for strip, place in zip(strips, batch, strict=True):
-        place[:, : strip.shape[1]] = strip
-    return batch

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.ink.symbols import ALPHABET, UNREAD
+from inkdigit.ink.symbols import ALPHABET
 from inkdigit.network.ctc import BLANK
 
 FAINTEST = 0.02  # a column with less chance than this of any symbol is a blank
@@ -37,12 +37,10 @@ def candidates_in(outputs: Floats) -> Candidates:
 
 
 def expecting(chances: Floats, symbols: str) -> Floats:
-    """A mark that could be either becomes the expected symbol. A clear other one becomes ?, and stays."""
-    unexpected = np.array([symbol not in symbols + UNREAD + " " for symbol in ALPHABET])
-    if not unexpected.any():
-        return chances
+    """Favours the expected symbols. The chance that there is a mark at all stays, so that none is dropped."""
     marks = np.array([bool(symbol.strip()) for symbol in ALPHABET])
-    allowed = np.where(unexpected, 0, chances)
-    allowed[:, ALPHABET.index(UNREAD)] += UNEXPECTED * chances[:, unexpected].sum(axis=1)
-    allowed[:, marks] *= (chances @ marks / (allowed @ marks + 1e-30))[:, None]
-    return allowed
+    favoured: Floats = chances * np.where(
+        marks & [symbol not in symbols for symbol in ALPHABET], UNEXPECTED, 1
+    )
+    favoured[:, marks] *= (chances @ marks / (favoured @ marks + 1e-30))[:, None]
+    return favoured

@@ -83,7 +83,7 @@ def character(marks: list[Mark], line: Line, digits: DigitReader, options: ReadO
     box = around([line.box(*part.edges) for part in parts])
     outputs, sure = mark.chances[DIGIT_OUTPUTS], mark.confidence >= options.min_confidence
     extras = details(digits, parts[0].ink) if options.inside else {}
-    if mark.symbol == UNREAD:
+    if mark.symbol.strip() not in options.symbols:
         return Character(None, max(outputs), outputs, "not_a_digit", digits.identity, UNREAD, box, **extras)
     if not sure:
         return Character(None, mark.confidence, outputs, "uncertain", digits.identity, UNREAD, box, **extras)

@@ -11,7 +11,7 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Integers
 from inkdigit.ink.symbols import ALPHABET
 
-CLEAR = 0.985  # a character with this chance is never changed
+CLEAR = 0.93  # a character with this chance is never changed
 LEAST = 0.004  # nor is a reading with less chance than this considered
 BEAM = 48  # the likeliest texts that are compared
 

@@ -10,8 +10,9 @@ from inkdigit.common.cores import chunks
 from inkdigit.common.errors import require
 from inkdigit.ink.ink import Drawing
 from inkdigit.ink.line import Line
-from inkdigit.ink.strip import STEP, Framed, framed, side_by_side, strip_features
-from inkdigit.ink.symbols import ALPHABET, UNREAD
+from inkdigit.ink.strip import Framed, framed
+from inkdigit.ink.strip_features import STEP, side_by_side, strip_features
+from inkdigit.ink.symbols import ALPHABET, SYMBOLS, UNREAD
 from inkdigit.reading import voting
 from inkdigit.reading.candidates import Candidates, candidates_in, expecting
 from inkdigit.reading.characters import Mark, ReadLine, written_out
@@ -90,7 +91,10 @@ class LineReader:
                 chances = chances.copy()
                 chances[list(own)] = self.vote(line, chances[list(own)], opinions[start:][: len(own)], own)
             start += len(own)
-            symbols, chances = most_plausible(expecting(voting.calibrated(chances), options.symbols))
+            chances = voting.calibrated(chances)
+            if set(options.symbols + " ") != set(SYMBOLS):
+                chances = expecting(chances, options.symbols)
+            symbols, chances = most_plausible(chances)
             places = frame.band.to_picture((columns + 0.5) * STEP).tolist()
             results.append(
                 [

@@ -11,7 +11,8 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Integers
 from inkdigit.ink.ink import Bitmap, Drawing, Ink
-from inkdigit.ink.strip import Band, Framed, Picture
+from inkdigit.ink.line_picture import LinePicture
+from inkdigit.ink.strip import Band, Framed
 
 INK_LEVEL = 70  # of 255: paler pixels belong to no component
 DARK_LEVEL = 130  # of 255: a component that never gets this dark is the paper's pattern
@@ -54,12 +55,12 @@ def segments(ink: Ink, frame: Framed, centres: Floats) -> list[Segment]:
     return found
 
 
-def dark_pixels(picture: Picture, band: Band) -> tuple[Integers, Integers]:
+def dark_pixels(picture: LinePicture, band: Band) -> tuple[Integers, Integers]:
     """x and y of the pixels of ink near the band, and the connected component of each."""
     dark = picture.darkness > INK_LEVEL
     count, labels = cv2.connectedComponents(dark.view(np.uint8))
     ys, xs = np.nonzero(dark)
-    components = labels[ys, xs]
+    components = labels[ys, xs].astype(int)
     written = np.zeros(count, bool)
     written[components[picture.darkness[ys, xs] > DARK_LEVEL]] = True
     kept = written[components] & (np.abs(ys - band.middle[xs]) < 1.2 * band.height)

@@ -11,7 +11,7 @@ from inkdigit.ink.symbols import ALPHABET, DIGITS, UNREAD
 
 DIGIT_OUTPUTS = slice(ALPHABET.index(DIGITS[0]), ALPHABET.index(DIGITS[-1]) + 1)
 # A vote is the network's chance to this power, so 0 would be no say.
-SAY_ON_STROKES, SAY_ON_PICTURES, SAY_WHEN_CUT = 0.7, 0.5, 0.1
+SAY_ON_STROKES, SAY_ON_PICTURES, SAY_WHEN_CUT = 1.0, 0.8, 0.3
 FALLIBLE = 0.004  # added to each of the digit network's chances: it is never that sure
 SHARPNESS = 0.85  # on all chances: the networks are surer of real hands than they should be
 

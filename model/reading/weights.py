@@ -16,7 +16,7 @@ from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError, require
 from inkdigit.common.files import write_atomically
 from inkdigit.ink.features import FEATURES
-from inkdigit.ink.strip import CHANNELS, ROWS
+from inkdigit.ink.strip_features import CHANNELS, ROWS
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.network.architecture import MAX_WEIGHTS, Architecture, upgraded
 from inkdigit.network.convolution import ConvolutionalNetwork, Window

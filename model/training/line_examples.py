@@ -10,7 +10,8 @@ from numpy.random import Generator
 from inkdigit.common.arrays import Floats, Integers, Raster
 from inkdigit.data.synthetic.lines import synthetic_lines
 from inkdigit.ink.ink import Bitmap
-from inkdigit.ink.strip import STEP, Band, Framed, framed, side_by_side, strip_features
+from inkdigit.ink.strip import Band, Framed, framed
+from inkdigit.ink.strip_features import STEP, side_by_side, strip_features
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.network.ctc import Transcript
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from inkdigit.common.cores import in_parallel
 from inkdigit.common.progress import Progress, silent
-from inkdigit.ink.strip import CHANNELS, ROWS
+from inkdigit.ink.strip_features import CHANNELS, ROWS
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.network.activations import Softmax
 from inkdigit.network.convolution import ConvolutionalNetwork, Window
@@ -25,16 +25,17 @@ from inkdigit.training.line_examples import batches_of, synthetic_examples
 WINDOWS = (
     # Small windows first: a shape is the same wherever it stands in the strip. The rows go 10, 5, 3, 1.
     Window(32, rows=3, padding=1),
-    Window(64, rows=3, stride=2, padding=1),
-    Window(96, rows=3),
-    Window(160, rows=3),
+    Window(48, rows=3, stride=2, padding=1),
+    Window(80, rows=3),
+    Window(144, rows=3),
     # Then wide ones, which take in about two characters on either side.
-    Window(160, dilation=2),
-    Window(160, dilation=4),
+    Window(144, dilation=2),
+    Window(144, dilation=3),
+    Window(144),
     Window(len(ALPHABET), columns=1),
 )
 HYPERPARAMETERS = Hyperparameters(
-    Muon(), rate=0.003, batch=48, steps=30_000, decay=1e-4, schedule="one-cycle"
+    Muon(), rate=0.004, batch=48, steps=36_000, decay=1e-4, schedule="one-cycle"
 )
 ROUND = 100  # steps on one lot of fresh lines; a run can resume after any round
 STAGE = "Training the line network"

@@ -14,7 +14,8 @@ from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent
 from inkdigit.data.samples import LineSample
-from inkdigit.ink.strip import CHANNELS, HEIGHT, ROWS, WIDTH_STEP, framed
+from inkdigit.ink.strip import HEIGHT, WIDTH_STEP, framed
+from inkdigit.ink.strip_features import CHANNELS, ROWS
 from inkdigit.ink.symbols import SYMBOLS, UNREAD
 from inkdigit.network.activations import Softmax
 from inkdigit.network.convolution import ConvolutionalNetwork

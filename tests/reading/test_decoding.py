@@ -52,4 +52,4 @@ def test_the_form_of_the_text_decides_between_look_alikes_only(places, text):
 
 def test_expected_symbols_win_a_doubt_and_a_clear_other_one_is_kept():
     chances = rows("3", {"/": 0.8, "1": 0.2}, {".": 0.96}, "4")
-    assert text_of(expecting(chances, "0123456789")) == "31?4"
+    assert text_of(expecting(chances, "0123456789")) == "31.4"

@@ -6,7 +6,7 @@ import pytest
 import inkdigit
 from inkdigit.data.synthetic import digits as synthetic
 from inkdigit.ink.ink import Drawing
-from inkdigit.ink.strip import CHANNELS, ROWS
+from inkdigit.ink.strip_features import CHANNELS, ROWS
 from inkdigit.network.convolution import ConvolutionalNetwork
 from inkdigit.reading import weights
 from inkdigit.training.held_out import held_out_accuracy, varied_accuracies

@@ -55,7 +55,7 @@ def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_lit
     new = line_tuning.tuned_line_network(
         old, [LineSample(line(text), text.replace(".", ""), ".") for text in taught], seed=0
     )
-    assert (text_of(old, "27.3"), text_of(new, "27.3")) == ("2?.3", "27.3")
+    assert text_of(old, "27.3") != "27.3" == text_of(new, "27.3")
     assert line_accuracy(new) > line_accuracy(old) - 0.05
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -9,9 +10,10 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.data.synthetic import fonts
+from inkdigit.data.synthetic.scribe import Scribe
 from inkdigit.data.synthetic.stationery import SWATCH, Swatches, rulings, window
 from inkdigit.data.synthetic.texts import line_of_text
-from inkdigit.data.synthetic.typesetting import Scribe, Writing, typeset
+from inkdigit.data.synthetic.typesetting import Writing, typeset
 
 SIZE = fonts.DIGIT_HEIGHT  # pixels; lines are inked at this size, and then shrunk
 CLEAN_SHARE = 0.35  # of lines that come from a canvas, without paper
@@ -68,7 +70,7 @@ def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
     ink = np.zeros([int(SIZE * side) for side in shape], np.uint8)
     pixels = (np.column_stack([x + left, y + above]) * SIZE).astype(np.int32)
     ends = np.cumsum([0, *map(len, writing.strokes)]).tolist()
-    strokes = [pixels[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+    strokes = [pixels[start:end] for start, end in pairwise(ends)]
     pen = round(writing.pen * SIZE)
     cv2.polylines(ink, strokes, False, 255, pen)
     dots = [stroke for stroke in strokes if len(stroke) < 7 and abs(stroke[0] - stroke[-1]).max() < 4]

@@ -107,37 +107,43 @@ def word(rng: random.Random) -> str:
     return start + "".join(rng.choices(COMMON_LETTERS, k=rng.randint(2, 6)))
 
 
-def line_of_text(rng: random.Random) -> list[Run]:
+def number(rng: random.Random) -> Run:
     (kind,) = rng.choices(list(NUMBERS), list(NUMBERS.values()))
-    runs, chance = [Run(kind(rng))], rng.random()
-    if chance < 0.02:
-        return []
-    if chance < 0.05:
-        return [Run(word(rng), "word") for _ in range(rng.randint(1, 2))]
-    if chance < 0.07:
-        return [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]
-    if chance < 0.1 or chance > 0.95:
-        return [Run(digits(rng, 1, rng.choice([1, 1, 2])))]
-    if chance < 0.112:  # upside down, with enough digits that are then no digit at all
-        return [
-            Run(
-                "".join(rng.choice(DIGITS if place % 2 else "347") for place in range(rng.randint(1, 6))),
-                "turned",
-            )
-        ]
-    if chance < 0.116:
-        return [Run(rng.choice("234567"), "sideways")]
-    if chance < 0.125:
-        return [Run(rng.choice(DIGITS)) for _ in range(rng.randint(2, 4))]
-    if chance < 0.13:
-        return [Run(rng.choice("---+×=/"))]
-    if len(runs[0].text) > 8:
-        return runs
-    if chance < 0.19:
-        runs.append(Run(word(rng), "word"))
-    elif chance < 0.215:
-        runs.append(Run(digits(rng, 2, 4), "struck"))
-    elif chance < 0.42:
-        runs += [Run(rng.choice([whole, whole, decimal])(rng)[:5]) for _ in range(rng.choice([1, 1, 2]))]
-    rng.shuffle(runs)
-    return runs
+    return Run(kind(rng))
+
+
+def among(others: list[Run], rng: random.Random) -> list[Run]:
+    """A number, with the others around it where it leaves room."""
+    first = number(rng)
+    return [first] if len(first.text) > 8 else rng.sample([first, *others], len(others) + 1)
+
+
+def upside_down(rng: random.Random) -> str:
+    """With enough digits that are then no digit at all."""
+    return "".join(rng.choice(DIGITS if place % 2 else "33447725") for place in range(rng.randint(2, 6)))
+
+
+def short(rng: random.Random) -> Run:
+    return Run(rng.choice([whole, whole, decimal])(rng)[:5])
+
+
+# What a line holds, and in how many lines of a hundred.
+LINES: dict[Callable[[random.Random], list[Run]], float] = {
+    lambda rng: [number(rng)]: 51.5,
+    lambda rng: among([short(rng) for _ in range(rng.choice([1, 1, 2]))], rng): 20,
+    lambda rng: [Run(digits(rng, 1, rng.choice([1, 1, 2])))]: 8,
+    lambda rng: among([Run(word(rng), "word")], rng): 6,
+    lambda rng: [Run(word(rng), "word") for _ in range(rng.randint(1, 2))]: 3.5,
+    lambda rng: among([Run(digits(rng, 2, 4), "struck")], rng): 2.5,
+    lambda rng: [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]: 2,
+    lambda rng: []: 2,
+    lambda rng: [Run(upside_down(rng), "turned")]: 2.2,
+    lambda rng: [Run(rng.choice(DIGITS)) for _ in range(rng.randint(2, 4))]: 1.2,
+    lambda rng: [Run(rng.choice("---+×=/"))]: 0.7,
+    lambda rng: [Run(rng.choice("234567"), "sideways")]: 0.4,
+}
+
+
+def line_of_text(rng: random.Random) -> list[Run]:
+    (kind,) = rng.choices(list(LINES), list(LINES.values()))
+    return kind(rng)

@@ -1,98 +1,20 @@
 """Sets a text in one simulated hand, or in print. Points are complex numbers, and digits are 1 high."""
 
-import cmath
 import math
 import random
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
-from numpy.random import Generator
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.data.synthetic import fonts
-from inkdigit.data.synthetic.hand import follow, pen_path, warp
-from inkdigit.data.synthetic.skeletons import styles
+from inkdigit.data.synthetic.scribe import Glyph, Scribe
 from inkdigit.data.synthetic.texts import Run
-from inkdigit.ink.symbols import DIGITS, SIGNS, UNREAD
+from inkdigit.ink.symbols import DIGITS, UNREAD
 
-# Characters that the skeleton files cannot name as they are, and capitals that are written like digits.
-NAMES = {":": "colon", "(": "open", ")": "close", "#": "hash", "O": "0", "I": "1", "S": "5"}
 OPERATORS = "+-×÷=/"
 PENS = (0.03, 0.05, 0.05, 0.05, 0.07, 0.07, 0.07, 0.1, 0.1, 0.1, 0.13, 0.18)
-REUSE = 0.75  # the chance of taking a glyph that was written before, which saves most of the time
-
-
-class Glyph(NamedTuple):
-    strokes: list[Floats]  # from x = 0
-    width: float
-    centre: float
-
-
-class Scribe:
-    """Writes single characters, and keeps them for use in other lines."""
-
-    def __init__(self, rng: Generator) -> None:
-        self.rng = rng
-        self.written: dict[str, list[Glyph]] = {}
-
-    def glyph(self, character: str, rng: random.Random) -> Glyph:
-        kept = self.written.setdefault(character, [])
-        if len(kept) > 20 and rng.random() < REUSE:
-            return rng.choice(kept)
-        kept.append(self.write(character, rng))
-        return kept[-1]
-
-    def write(self, character: str, rng: random.Random) -> Glyph:
-        name = NAMES.get(character, character)
-        file = "signs" if character in SIGNS else "letters" if character.islower() else "others"
-        file = "digits" if name in DIGITS else file
-        ways = styles(f"{file}.txt")[name]
-        if file == "digits":  # which lists the usual ways first
-            ways = rng.choices([ways, ways[:4], styles("cursive.txt")[name]], [55, 20, 25])[0]
-        skeleton = rng.choice(rng.choice(ways))
-        if file == "signs":  # too small for a digit's hooks and tails
-            error = rng.uniform(0.2, 1) * (0.012 if character in ".:" else 0.03)
-            paths = [
-                each.spline @ (each.knots + self.rng.normal(0, error, each.knots.shape)) for each in skeleton
-            ]
-            paths = [warp(path, 0.7, self.rng) if character in "()/+×-=" else path for path in paths]
-        elif file == "letters":
-            paths = [follow(stroke, 0.5, self.rng) for stroke in skeleton]
-        else:
-            paths = pen_path(skeleton, self.rng).strokes
-            paths = list(map(rounded, paths)) if rng.random() < 0.5 else paths
-        strokes = [path @ np.array([1, 1j]) for path in paths]
-        if file == "digits":
-            strokes = reproportioned(strokes, rng)
-        elif character in "+×÷=()":
-            turn = cmath.exp(1j * rng.gauss(0, 0.09 if character in "()" else 0.13))
-            strokes = [(stroke - 0.5j) * turn + 0.5j for stroke in strokes]
-        across = np.concatenate(strokes).real
-        left, right = across.min(), across.max()
-        centre = (across.mean() + (left + right) / 2) / 2 - left
-        return Glyph([stroke - left for stroke in strokes], float(right - left), float(centre))
-
-
-def reproportioned(strokes: list[Floats], rng: random.Random) -> list[Floats]:
-    """With its waist higher or lower, its head wider or narrower than its foot, and its back bent."""
-    waist, flare, bend = rng.gauss(0, 0.24), rng.gauss(0, 0.25), rng.gauss(0, 0.2)
-    middle = float(strokes[0].real.mean())
-
-    def moved(z: Floats) -> Floats:
-        arch = (z.imag * (1 - z.imag)).clip(0)
-        shifted: Floats = z + (bend + 1j * waist) * arch + flare * (z.imag - 0.5) * (z.real - middle)
-        return shifted
-
-    return list(map(moved, strokes))
-
-
-def rounded(path: Floats) -> Floats:
-    """A fluent hand has fewer kinks than one that draws a digit on its own."""
-    path = path.copy()
-    for _ in range(3):
-        path[1:-1] = (path[:-2] + 2 * path[1:-1] + path[2:]) / 4
-    return path
 
 
 @dataclass
@@ -150,7 +72,9 @@ class Hand:
         if character == ".":
             return math.exp(gauss(0, 0.1)), min(gauss(-0.03, 0.08), 0.1) - 0.35 * (self.rng.random() < 0.1)
         if character == "-":
-            return self.sign_size * math.exp(gauss(0, 0.2)), self.rng.choice([gauss(0, 0.1)] * 5 + [0.33])
+            if self.rng.random() < 0.14:  # on the baseline, it takes length to tell it from a point
+                return max(self.sign_size, 1.1), 0.33
+            return max(self.sign_size * math.exp(gauss(0, 0.2)), 0.7), gauss(0, 0.1)
         if character in "+×÷=":
             return self.sign_size * math.exp(gauss(0, 0.15)), gauss(0, 0.1)
         if character == ",":
@@ -162,37 +86,32 @@ class Hand:
             return 1.2 * size, 0.15
         return size, gauss(0, 0.05 * uneven) + self.rng.uniform(0, 0.5) * (1 - size)
 
+    def placed(self, glyph: Glyph, character: str, scale: float) -> Glyph:
+        """The glyph in this hand's size and width, with a slant and a turn of its own."""
+        rng, uneven = self.rng, self.unevenness
+        size, drop = self.size_and_drop(character)
+        wide = scale * size * self.width * math.exp(rng.gauss(0, 0.1 * uneven))
+        wide *= self.zero_width if character == "0" else 1
+        wide *= rng.uniform(1.5, 3) if character == "-" and rng.random() < 0.08 else 1
+        slant, turn = rng.gauss(0, 0.08 * uneven), rng.gauss(0, 0.045 * uneven)
+        slant -= rng.uniform(0, 0.35) * (character == "1" and rng.random() < 0.3)  # a quick 1 leans more
+        across, down = wide * (1 + turn * 1j), scale * size * (1j + slant - turn)
+        origin = (0.5 + drop * scale) * 1j - 0.5 * down
+        strokes = [origin + across * stroke.real + down * stroke.imag for stroke in glyph.strokes]
+        return Glyph(strokes, wide * glyph.width, wide * glyph.centre)
+
     def write(self, run: Run, writing: Writing) -> None:
         rng, start, first_stroke = self.rng, writing.end, len(writing.strokes)
         scale = {"raised": rng.uniform(0.45, 0.65), "word": rng.uniform(0.8, 1.2)}.get(run.style, 1)
         rise = rng.uniform(0.25, 0.5) if run.style == "raised" else 0
         cursive = run.style == "word" and rng.random() < 0.5
-        for before, character in zip(" " + run.text, run.text, strict=False):
+        for before, character in pairwise(" " + run.text):
             gap = 0 if before == " " else scale * self.gap(before, character)
-            if run.style == "word":
-                gap = min(gap, 0.15)
+            gap = min(gap, 0.15) if run.style == "word" else gap
             if gap > self.clear_gap:
                 writing.add_space(gap)
-            glyph = self.scribe.glyph(character, rng)
-            size, drop = self.size_and_drop(character)
-            wide = scale * size * self.width * math.exp(rng.gauss(0, 0.1 * self.unevenness))
-            wide *= self.zero_width if character == "0" else 1
-            wide *= rng.uniform(1.5, 3) if character == "-" and rng.random() < 0.08 else 1
-            # z·a + z̄·b is any linear map of the plane: here the glyph's own size, slant and turn.
-            slant, turn = rng.gauss(0, 0.08 * self.unevenness), rng.gauss(0, 0.045 * self.unevenness)
-            slant -= rng.uniform(0, 0.35) * (character == "1" and rng.random() < 0.3)  # a quick 1 leans more
-            across, down = wide * (1 + turn * 1j), scale * size * (1j + slant - turn)
-            a, b = (across - 1j * down) / 2, (across + 1j * down) / 2
-            left = writing.end + gap
-            origin = left + (0.5 + drop * scale - rise) * 1j - 0.5 * down
-            strokes = [origin + a * stroke + b * stroke.conj() for stroke in glyph.strokes]
-            if run.style == "turned":
-                strokes = [2 * left + wide * glyph.width + 1j - stroke for stroke in strokes]
-            elif run.style == "sideways":
-                middle, way = left + 0.5 * wide + 0.5j, rng.choice([1j, -1j])
-                strokes = [
-                    middle + 1.3 * way * (stroke - left - wide * glyph.centre - 0.5j) for stroke in strokes
-                ]
+            glyph, left = self.placed(self.scribe.glyph(character, rng), character, scale), writing.end + gap
+            strokes = [stroke + (left - rise * 1j) for stroke in oriented(glyph, run.style, rng)]
             zeros = before == character == "0" and self.joins_zeros
             dragged = self.joins_digits and (before + character).isdigit() and rng.random() < 0.6
             if zeros and rng.random() < 0.6:  # from top to top
@@ -200,13 +119,22 @@ class Hand:
             elif zeros or dragged or (cursive and before.islower()):
                 strokes[0] = np.append(writing.strokes[-1][-1], strokes[0])
             writing.strokes += strokes
-            writing.add(character if run.style in ("plain", "raised") else UNREAD, left + wide * glyph.centre)
-            writing.end = left + wide * glyph.width
+            writing.add(character if run.style in ("plain", "raised") else UNREAD, left + glyph.centre)
+            writing.end = left + glyph.width
         if run.style == "struck":
             writing.strokes += strike(start, writing.end, rng)
-        elif run.style == "raised" and rng.random() < 0.3:
+        elif run.style == "raised" and rng.random() < 0.3:  # cents are often underlined
             foot = np.concatenate(writing.strokes[first_stroke:]).imag.max() + 0.1
             writing.strokes.append(np.array([start, writing.end]) + foot * 1j)
+
+
+def oriented(glyph: Glyph, style: str, rng: random.Random) -> list[Floats]:
+    if style == "turned":
+        return [glyph.width + 1j - stroke for stroke in glyph.strokes]
+    if style == "sideways":
+        middle, quarter = glyph.centre + 0.5j, rng.choice([1.3j, -1.3j])
+        return [middle + quarter * (stroke - middle) for stroke in glyph.strokes]
+    return glyph.strokes
 
 
 def top_of(stroke: Floats) -> complex:
