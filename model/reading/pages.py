@@ -12,7 +12,7 @@ from inkdigit.reading.lines import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Reading
 
-READS_WELL = 0.95  # legibility: below this, the page is also tried sideways and upside down
+READS_WELL = 0.97  # legibility: below this, the page is also tried sideways and upside down
 
 
 def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) -> Reading:
@@ -20,10 +20,10 @@ def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) ->
     layout = sheet.layout()
     upright = read_layout(reader, layout, options)
     upright = as_lone_digit(upright, page, layout, reader.digits, options) or upright
-    if upright.digits and legibility(upright.digits) < READS_WELL:
-        turned = promising_turn(reader, layout, upright)
-        reading = read_layout(reader, sheet.layout(turned), options) if turned else upright
-        if beats(reading.digits, upright.digits):
+    reads_badly = upright.digits and legibility(upright.digits) < READS_WELL
+    if reads_badly and (turned := promising_turn(reader, layout, upright)):
+        reading = read_layout(reader, sheet.layout(turned), options)
+        if beats(reading.digits, turned, upright.digits):
             return reading
     return upright
 

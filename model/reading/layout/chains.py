@@ -12,6 +12,7 @@ IN_STEP = 0.4  # how far their middles may differ
 REACH = 3  # the widest gap in a chain, and between a sign and its row
 STIFFNESS = 20  # square heights that are added to the spread of a chain, so that a short one counts as level
 RULE_GAP, RULE_STEP = 0.35, 0.1  # how far the pieces of a broken rule lie apart, along it and across it
+RULE_DOT = 0.45  # the longest piece of a dotted rule
 RULE_LENGTH, RULE_PIECES = 3, 5  # a rule has this length, or so many pieces
 
 
@@ -64,7 +65,9 @@ def in_rules(marks: Marks) -> Mask:
     if len(thin):
         (x, y), left, right = marks.centre[thin].T, marks.low[thin, 0], marks.high[thin, 0]
         others = nearest(np.column_stack([x, 10 * y]))
-        near = left[others] - right[:, None] < RULE_GAP * marks.typical
+        # A row of written dashes has gaps as well, but they are wide beside such long pieces.
+        gap = np.where(marks.width[thin] < RULE_DOT * marks.typical, RULE_GAP, RULE_GAP / 3)
+        near = left[others] - right[:, None] < gap[:, None] * marks.typical
         level = np.abs(y[others] - y[:, None]) < RULE_STEP * marks.typical + 1
         last = ends(others, (x[others] > x[:, None]) & near & level)
         long = np.bincount(last, marks.width[thin]) > RULE_LENGTH * marks.typical

@@ -12,9 +12,10 @@ from inkdigit.reading.results import Character, Reading
 
 SAMPLE_LINES, SAMPLE_CELLS = 2, 12  # read in each direction, to choose the one in which all is read again
 FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
+REVERSIBLE = {0, 1, 6, 8, 9}  # digits upside down as well, which prove nothing
 SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
 LEGIBLE = 0.6  # the least legibility of a turned page
-GAIN, DOUBT_LEFT = 0.05, 0.45  # it must be this much more legible, and have at most this share of the doubt
+GAIN, DOUBT_LEFT = 0.025, 0.45  # it must be this much more legible, and have at most this share of the doubt
 
 
 def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
@@ -25,7 +26,7 @@ def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
         ]
         for turned in ((180,) if stands_upright(layout) else (90, 180, 270))
     }
-    better = [turned for turned, characters in trials.items() if beats(characters, upright.digits)]
+    better = [turned for turned, characters in trials.items() if beats(characters, turned, upright.digits)]
     return max(better, key=lambda turned: legibility(trials[turned]), default=0)
 
 
@@ -47,10 +48,11 @@ def sample(layout: Layout, turned: int) -> list[Line]:
     return layout.writing.longest(turned, SAMPLE_LINES)
 
 
-def beats(turned: list[Character], upright: list[Character]) -> bool:
+def beats(characters: list[Character], turned: int, upright: list[Character]) -> bool:
     """By being more legible; or, since a word is illegible either way, by showing far more digits."""
-    new, old = legibility(turned), legibility(upright)
-    if sum(each.digit is not None for each in turned) < FEWEST_DIGITS or not telling(turned) or new < LEGIBLE:
+    new, old = legibility(characters), legibility(upright)
+    digits = [each.digit for each in characters if each.digit is not None]
+    if len(digits) < FEWEST_DIGITS or set(digits) <= (REVERSIBLE if turned == 180 else {1}) or new < LEGIBLE:
         return False
     clearer = new > old + GAIN and 1 - new < DOUBT_LEFT * (1 - old)
-    return clearer or (new > old and telling(turned) >= FEWEST_DIGITS + 2 * telling(upright))
+    return clearer or (new > old and telling(characters) >= FEWEST_DIGITS + 2 * telling(upright))
