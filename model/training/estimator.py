@@ -34,6 +34,7 @@ FOR_TABLES: dict[str, dict[str, Any]] = {
     "manhattan": {},
     "layer-rates": RELU_NET | {"rate": 0.1},
     "neuron-rates": RELU_NET | {"rate": 1.5},
+    "quickprop": RELU_NET | {"max_growth": 1.2},  # with 1.75 it runs away where classes are far apart
     "levenberg-marquardt": {},
     "rprop": RELU_NET | {"rate": 0.003},
     "adam": RELU_NET | {"rate": 0.01, "epochs": 30, "schedule": "cosine"},

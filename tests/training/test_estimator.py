@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_wine, make_circles, make_classification
+from sklearn.datasets import load_wine, make_blobs, make_circles, make_classification
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
@@ -18,12 +18,12 @@ WINE, WINE_TEST, GRAPES, GRAPES_TEST = train_test_split(*load_wine(return_X_y=Tr
 
 def quick(method, **given):
     """Lang's net takes 50,000 steps, which is long for a test."""
-    return Classifier(method, **{"epochs": 20 if method == "textbook" else None, "random_state": 0} | given)
+    return Classifier(method, **{"epochs": 15 if method == "textbook" else None, "random_state": 0} | given)
 
 
 @every_method
 def test_passes_scikit_learns_checks(method):
-    check_estimator(quick(method, epochs=8 if method == "levenberg-marquardt" else 15), on_skip=None)
+    check_estimator(quick(method), on_skip=None)
 
 
 @every_method
@@ -48,6 +48,14 @@ def test_the_defaults_learn_a_wide_table_whose_columns_move_together(method):
         150, 600, n_informative=4, n_redundant=590, class_sep=2, random_state=0
     )
     assert quick(method).fit(table[:100], labels[:100]).score(table[100:], labels[100:]) > 0.8
+
+
+@every_method
+def test_the_defaults_do_not_run_away_on_classes_that_are_far_apart(method):
+    for seed in range(12):
+        points, blobs = make_blobs(20 + 5 * seed, 1 + seed % 4, centers=2, random_state=seed)
+        curve = quick(method).fit(points, blobs).loss_curve_
+        assert curve[-1] < curve[0]
 
 
 @pytest.mark.parametrize(("factor", "offset"), [(1e200, 0), (1e-200, 0), (1, 1e9)])
