@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
-from inkdigit.reading.tables.grid import Grid, darkness_of
+from inkdigit.reading.tables.grid import Grid, darkness_of, usual
 from inkdigit.reading.tables.layout import Layout
 
 FEW = 16  # cells, which chance can give
@@ -17,7 +17,9 @@ PROBES = np.linspace(0.03, 0.97, 16)
 
 def stands_out(grid: Grid, darkness: Raster) -> bool:
     """Whether the cells have room for writing, and the rules are much darker than the paper between them."""
-    if min(grid.heights.max(), grid.widths.max()) < SMALLEST_CELL:
+    if min(usual(grid.heights), usual(grid.widths)) < SMALLEST_CELL:
+        return False
+    if grid.cells == 1 and grid.open_sides:
         return False
     top, bottom = (first + PROBES[:, None] * (last - first) for first, last in grid.corners[[[0, 1], [3, 2]]])
     points = (top + PROBES[:, None, None] * (bottom - top)).astype(np.float32)
@@ -42,10 +44,10 @@ def is_borne_out(grid: Grid, layout: Layout) -> bool:
         return False
     if is_slight(grid) and darkness_of(grid.horizontal) < PATTERN * marks.strength:
         return False
-    if grid.open_sides >= 2 and (grid.cells < FEW or len(layout.columns) == 1):
+    if len(grid.horizontal) > 2 and grid.open_sides >= 2 and (grid.cells < FEW or len(layout.columns) == 1):
         return bool((filled.sum(axis=0) >= 2).sum() >= 2)
     if grid.cells == 1:  # a frame around a page or around several lines is not a box
-        return bool(filled.size == 1 and filled.all() and marks.height > height / 4 and not grid.open_sides)
+        return bool(filled.size == 1 and filled.all() and marks.height > height / 4)
     if not filled.any():
         return filled.size >= 4 and (len(layout.rows) == 1 or grid.is_framed())
-    return bool(filled.size >= 4 or filled.mean() >= 0.5)
+    return bool(filled.mean() >= 0.5 or (filled.size >= 4 and len(layout.columns) > 1))

@@ -12,7 +12,7 @@ FEWEST = 4  # boxes in a comb; fewer could be evenly spaced by chance
 NARROWEST = 14  # pixels across a box
 TOOTH = 0.45  # of the base line's darkness, that a tooth has
 FAINTEST = 20  # grey levels of the base line
-SHORTEST_TOOTH = 4  # pixels
+SHORTEST_TOOTH = 2  # pixels beyond the base line's edge
 ABOVE_A_COMB = 1.3  # of a box's width: the height that is written in
 FORESHORTENINGS = np.linspace(-0.24, 0.24, 25)[:, None]  # how much narrower perspective makes the last box
 
@@ -22,7 +22,7 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
     first, last = np.flatnonzero(base.drawn)[[0, -1]]
     along = np.arange(max(0, first - 2 * STRIP), min(last + 2 * STRIP, len(base.course)))
     pixels = band(darkness, along, base.course[along])
-    foot = BESIDE - min(half_width(pixels.mean(axis=1), 0.2), BESIDE - SHORTEST_TOOTH)
+    foot = BESIDE - min(half_width(np.median(pixels, axis=1), 0.3) - 1, BESIDE - SHORTEST_TOOTH)
     standing = cv2.dilate(pixels[foot - SHORTEST_TOOTH : foot], np.ones((1, 2), np.uint8)).min(axis=0)
     inked = standing > max(TOOTH * np.median(pixels[BESIDE]), 8)
     starts, ends = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2).T
@@ -49,15 +49,16 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
 
 def turns_up(darkness: Raster, ridge: Ridge) -> bool:
     """A quick first test: a comb has a tooth at both ends, and bare paper beneath it."""
-    x, y = ridge.along.astype(int), ridge.across.round().astype(int).clip(0, len(darkness) - 1)
-    for end in 1, -2:
-        around = darkness[
-            max(0, y[end] - SHORTEST_TOOTH - 1), max(0, x[end] - 4 * STRIP) : x[end] + 4 * STRIP
-        ]
-        if around.max() < TOOTH * FAINTEST:
+    on, under = np.sort(
+        [ridge.pixels(darkness), np.maximum(ridge.pixels(darkness, 6), ridge.pixels(darkness, 10))]
+    )
+    if on[len(on) // 8] < 2 * float(under[len(under) * 3 // 4]) + TOOTH * FAINTEST:
+        return False
+    for x, y in zip(ridge.along[[1, -2]].astype(int), ridge.across[[1, -2]].astype(int), strict=True):
+        above = darkness[np.clip(y - SHORTEST_TOOTH - 2, 0, len(darkness) - 1), max(0, x - 16) : x + 16]
+        if above.max() < TOOTH * on[len(on) // 2] * 0.7:
             return False
-    on, under = np.sort(darkness[[y, np.minimum(y + BESIDE // 2, len(darkness) - 1)], x])
-    return bool(on[len(on) // 8] > 1.5 * under[len(under) * 4 // 5] + TOOTH * FAINTEST)
+    return True
 
 
 def comb_on(darkness: Raster, ridge: Ridge) -> Grid | None:
@@ -95,7 +96,7 @@ def combed(darkness: Raster, top: Rule, base: Rule, places: Floats, leans: Float
             for x, foot, lean in zip(places, feet, leans, strict=True)
         ]
     )
-    heights = np.cumprod(pixels > TOOTH * np.median(pixels[:, SHORTEST_TOOTH + 1]), axis=1).sum(axis=1)
+    heights = np.cumprod(pixels > TOOTH * np.median(pixels[:, SHORTEST_TOOTH + 2]), axis=1).sum(axis=1)
     height = np.median(heights)
     if (np.abs(heights - height) <= 2 + 0.15 * height).mean() < 0.6:
         return None

@@ -33,8 +33,7 @@ def rules_from(ridges: list[Ridge], size: int) -> list[Rule]:
     rules: list[Rule] = []
     everywhere = np.arange(size)
     for ridge in sorted(ridges, key=lambda ridge: -ridge.length):
-        middle = len(ridge.along) // 2
-        x, y = min(int(ridge.along[middle]), size - 1), ridge.across[middle]
+        x, y = min(int(ridge.middle[0]), size - 1), ridge.middle[1]
         place = sum(rule.course[x] < y for rule in rules)
         neighbours = rules[max(0, place - 1) : place + 1]
         if neighbours:

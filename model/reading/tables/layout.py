@@ -29,11 +29,12 @@ class Layout:
     struck: Integers  # the y of each line that strikes out a row
 
     @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.columns)
+    def count(self) -> int:
+        return len(self.rows) * len(self.columns)
 
     def filled(self) -> Mask:
-        return np.bincount(self.cell, minlength=len(self.rows) * len(self.columns)).reshape(self.shape) > 0
+        """(rows, columns)"""
+        return np.bincount(self.cell, minlength=self.count).reshape(len(self.rows), len(self.columns)) > 0
 
 
 def lay_out(darkness: Raster, grid: Grid) -> Layout:

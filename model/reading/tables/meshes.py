@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Mask, Raster
@@ -46,7 +47,7 @@ class Family:
     """The ridges that run one way, and what is known of them so far."""
 
     def __init__(self, ridges: list[Ridge], darkness: Raster) -> None:
-        self.ridges, self.darkness = ridges, darkness
+        self.ridges, self.darkness = list(ridges), darkness
         self.length = np.array([ridge.length for ridge in ridges])
         self.free = np.ones(len(ridges), bool)  # neither in a table nor found to be writing
         self.vetted = np.zeros(len(ridges), bool)
@@ -78,12 +79,15 @@ class Family:
     def take(self, chosen: Mask) -> list[Ridge]:
         taken = [self.ridges[index] for index in np.flatnonzero(chosen & self.free)]
         self.free &= ~chosen
-        usual = np.median([ridge.strength for ridge in taken])
+        usual = sorted(ridge.strength for ridge in taken)[len(taken) // 2]
         return [each for each in taken if each.strength >= usual * (CREASE if each.clear > CLEAR else ALIKE)]
 
 
-def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:
+def find_meshes(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> Iterator[Mesh]:
     """The largest first."""
+    if not (horizontal and vertical):
+        return
+    rows, columns = Family(horizontal, darkness), Family(vertical, cv2.transpose(darkness))
     y = rows.across(np.tile(columns.courses.mean(axis=1), (len(rows.ridges), 1)))
     x = columns.across(y.T).T
     y = rows.across(x)
@@ -102,7 +106,9 @@ def find_meshes(rows: Family, columns: Family) -> Iterator[Mesh]:
                 partly_down = columns.free & partly(meets.T[:, across], rows.courses[across])
                 rows.vet(partly_across & ~across, x, meets & down, CLEAR)
                 columns.vet(partly_down & ~down, y.T, meets.T & across, CLEAR)
-                yield Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
+                mesh = Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
+                if mesh.is_credible():
+                    yield mesh
 
 
 def partly(meets: Mask, courses: Floats) -> Mask:

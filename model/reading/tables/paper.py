@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
-from inkdigit.reading.tables.grid import Grid, Rule, darkness_of, usual
+from inkdigit.reading.tables.grid import SAME_RULE, Grid, Rule, darkness_of, usual
 from inkdigit.reading.tables.layout import Layout
 from inkdigit.reading.tables.ridges import Ridge
 
@@ -13,6 +13,7 @@ FAINT = 0.45  # of the ink's darkness: a paper's rulings are lighter
 LIGHTER = 0.55  # likewise, of the darkness of rules drawn on the paper
 PALE = 40  # grey levels: rulings lighter than this are faint, also where nothing is written
 RUNS_ON = 40  # pixels by which a paper's rulings are longer than a table drawn on it is wide
+EDGE = 16  # pixels from the picture's edge, within which a ruling has left it
 FEWEST_SQUARES = 16
 LARGE = 130  # cells: more squares than a puzzle has
 FILLED = 0.35  # of its cells: a table of squares that has no frame has writing in more
@@ -21,6 +22,10 @@ MARGIN = 0.3  # of the width of lined paper, at most, is outside its margin line
 
 def evenly_spaced(sizes: Floats) -> bool:
     return len(sizes) >= 3 and bool((np.abs(sizes / np.median(sizes) - 1) < EVEN).mean() >= 0.5)
+
+
+def is_square(height: float, width: float) -> bool:
+    return bool(abs(np.log(height / width)) < 1.5 * EVEN)
 
 
 def has_squares(grid: Grid) -> bool:
@@ -33,7 +38,7 @@ def has_squares(grid: Grid) -> bool:
     )
     if min(len(light.horizontal), len(light.vertical)) < 4:
         return False
-    square = abs(np.log(np.median(light.heights) / np.median(light.widths))) < 1.5 * EVEN
+    square = is_square(np.median(light.heights), np.median(light.widths))
     return square and evenly_spaced(light.heights) and evenly_spaced(light.widths)
 
 
@@ -45,27 +50,48 @@ def is_faint(grid: Grid, darkness: Raster) -> bool:
 
 def looks_squared(grid: Grid, darkness: Raster) -> bool:
     """Before a look at where the writing lies."""
-    return has_squares(grid) and not grid.is_framed() and is_faint(grid, darkness)
+    sides = [rules[end] for rules in (grid.horizontal, grid.vertical) for end in (0, -1)]
+    framed = grid.is_framed() and darkness_of(sides) > LIGHTER * darkness_of(grid.rules, 0.9)
+    return not framed and has_squares(grid) and is_faint(grid, darkness)
 
 
-def rulings_under(grid: Grid, ridges: list[Ridge]) -> list[Rule]:
-    """The horizontal rules that are lighter than the vertical ones, if more like them lie above or below."""
+def squares_all_over(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> float:
+    """The darkness of faint squares that run out of the picture both ways, or 0. This spares tracing them."""
+    pitches, levels = [], []
+    for ridges, raster in (horizontal, darkness), (vertical, darkness.T):
+        width = raster.shape[1]
+        long = [ridge for ridge in ridges if ridge.along[0] < EDGE and ridge.along[-1] > width - EDGE]
+        spaces = np.diff(np.sort([ridge.middle[1] for ridge in long]))
+        if not evenly_spaced(spaces) or len(raster) / np.median(spaces) > 4 * len(long):
+            return 0
+        pitches.append(np.median(spaces))
+        levels += [np.median(ridge.pixels(raster)) for ridge in long[:: 1 + len(long) // 10]]
+    level = float(np.quantile(levels, 0.4))
+    large = darkness.size > LARGE * pitches[0] * pitches[1]
+    return level if large and is_square(*pitches) and level < max(FAINT * darkness.max(), PALE) else 0
+
+
+def rulings_in(grid: Grid, darkness: Raster, ridges: list[Ridge]) -> float:
+    """The darkness of those of a grid's rules that seem to be the paper's, or 0."""
+    return darkness_of(grid.horizontal if looks_squared(grid, darkness) else lines_under(grid, ridges), 0.3)
+
+
+def lines_under(grid: Grid, ridges: list[Ridge]) -> list[Rule]:
+    """Horizontal rules that are lighter than the vertical ones and run past them, with more above or below."""
     darkest = darkness_of(grid.vertical, 1)
     light = [rule for rule in grid.horizontal if 0 < rule.strength < LIGHTER * darkest]
-    if not light or grid.is_framed():
+    least = np.ptp([rule.course.mean() for rule in grid.vertical if rule.strength]) + RUNS_ON
+    if sum(np.count_nonzero(rule.drawn) > least for rule in light) < 2:
         return []
-    dark = [rule for rule in grid.vertical if LIGHTER * rule.strength > darkness_of(light)]
-    width = np.ptp([rule.course.mean() for rule in dark])
-    top, bottom = np.flatnonzero(np.any([rule.drawn for rule in dark], axis=0))[[0, -1]]
-    beyond = sum(
-        ridge.length > width + RUNS_ON and not top < ridge.across.mean() < bottom for ridge in ridges
-    )
+    top, bottom = grid.horizontal[0].course - SAME_RULE, grid.horizontal[-1].course + SAME_RULE
+    middles = [ridge.middle for ridge in ridges if ridge.length > least]
+    beyond = sum(not top[int(x)] < y < bottom[int(x)] for x, y in middles)
     return light if beyond >= 2 else []
 
 
-def without_rulings(darkness: Raster, rulings: list[Rule]) -> Raster:
+def without_rulings(darkness: Raster, rulings: float) -> Raster:
     """What is darker than the paper's rulings, such as a table drawn on it."""
-    level = min(1.3 * darkness_of(rulings, 0.3) + 6, 200)
+    level = min(1.3 * rulings + 6, 200)
     gain = 255 / (255 - level)
     return cv2.addWeighted(darkness, gain, darkness, 0, -level * gain)
 
@@ -75,7 +101,8 @@ def looks_lined(grid: Grid) -> bool:
     widths = grid.widths
     only_margins = len(widths) <= 4 and widths.max() > (1 - MARGIN) * widths.sum()
     named = grid.is_framed() and widths.argmax() == 0
-    return only_margins and not named and len(grid.heights) >= 4 and evenly_spaced(grid.heights)
+    lines = evenly_spaced(grid.heights) or (grid.open_sides >= 2 and darkness_of(grid.rules) < PALE)
+    return bool(only_margins and lines and not named)
 
 
 def is_paper(grid: Grid, layout: Layout) -> bool:
@@ -87,5 +114,7 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
         return True
     if has_squares(grid):
         return filled.mean() < FILLED and (ignored or not framed or (faint and grid.cells > LARGE))
+    if not framed and darkness_of(grid.rules) < PALE and filled.mean() < FILLED:
+        return True
     unused = filled.any(axis=0).sum() < 3 and filled.all(axis=1).mean() < 0.5
     return bool(faint and unused and not framed and evenly_spaced(grid.heights))

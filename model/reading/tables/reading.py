@@ -42,10 +42,12 @@ def read_fields(
     """All cells go to the reader in one batch."""
     lines = [field.line for field in fields if field.line and field.legible]
     read = iter(reader.read([replace(line, to_input=to_input @ line.to_input) for line in lines], options))
-    return [
-        ReadLine([], []) if not field.line else next(read) if field.legible else unread(box, reader)
-        for field, box in zip(fields, boxes, strict=True)
-    ]
+    found = []
+    for field, box in zip(fields, boxes, strict=True):
+        line = next(read) if field.line and field.legible else ReadLine([], [])
+        missed = not line.characters and (field.certain or not field.legible)
+        found.append(unread(box, reader) if missed else line)
+    return found
 
 
 def unread(box: Box, reader: LineReader) -> ReadLine:

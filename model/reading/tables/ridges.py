@@ -39,10 +39,19 @@ class Ridge:
         return float(self.along[-1] - self.along[0])
 
     @property
+    def middle(self) -> tuple[float, float]:
+        return self.along[len(self.along) // 2], self.across[len(self.along) // 2]
+
+    @property
     def slope(self) -> float:
         """A median, which writing that touches the ridge does not move."""
         rises = np.sort(self.across[2:] - self.across[:-2])
         return float(rises[len(rises) // 2]) / (2 * STRIP)
+
+    def pixels(self, raster: Raster, below: int = 0) -> Raster:
+        """Those on the ridge, or on its parallel that far below."""
+        y = np.minimum(np.maximum(self.across + (below + 0.5), 0), len(raster) - 1).astype(int)
+        return raster[y, self.along.astype(int)]
 
     def at(self, along: Floats) -> Floats:
         across: Floats = np.interp(along, self.along, self.across)
@@ -51,10 +60,10 @@ class Ridge:
 
 def in_strips(darkness: Raster) -> Raster:
     """A column for each strip. Averaging along the rows makes a dotted rule solid."""
-    strips = darkness[:, : darkness.shape[1] // STRIP * STRIP]
-    while strips.shape[1] > darkness.shape[1] // STRIP:  # OpenCV halves several times faster than it quarters
-        strips = cv2.resize(strips, (strips.shape[1] // 2, len(strips)))
-    return strips
+    columns = cv2.transpose(darkness)[: darkness.shape[1] // STRIP * STRIP]
+    while len(columns) > darkness.shape[1] // STRIP:  # several times faster than OpenCV's resizing
+        columns = cv2.addWeighted(columns[::2], 0.5, columns[1::2], 0.5, 0)
+    return cv2.transpose(columns)
 
 
 def crests(strips: Raster) -> tuple[Integers, Integers, Floats, Floats]:

@@ -1,6 +1,7 @@
 """Brings a page to the size and the slope at which its rules can be traced."""
 
 import math
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -14,6 +15,14 @@ LEVEL = 6  # degrees of slope, up to which rules are traced as they are
 DISTINCT = 2  # times the power of the usual direction, that rules give theirs
 
 
+def level_views(darkness: Raster) -> Iterator[tuple[Raster, Floats]]:
+    """The page with its rules level, the likeliest way first, each with the homography that leads back."""
+    darkness, to_page = enlarged(darkness)
+    for degrees in slopes(darkness):
+        level, back = levelled(darkness, degrees) if degrees else (darkness, np.eye(3))
+        yield level, to_page @ back
+
+
 def enlarged(darkness: Raster) -> tuple[Raster, Floats]:
     """With the homography that leads back."""
     zoom = math.ceil(SMALLEST / min(darkness.shape))
@@ -24,10 +33,10 @@ def enlarged(darkness: Raster) -> tuple[Raster, Floats]:
     return cv2.resize(darkness, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC), back
 
 
-def slope(darkness: Raster) -> float:
+def slopes(darkness: Raster) -> list[int]:
     """Degrees, from −45 to 45. Straight lines put their power along one spoke of the Fourier transform."""
     if min(darkness.shape) < max(NARROWEST, max(darkness.shape) / 8):
-        return 0  # too narrow to hold a table that slopes much
+        return [0]  # too narrow to hold a table that slopes much
     while max(darkness.shape) >= 2 * THUMBNAIL:
         darkness = cv2.resize(darkness, None, fx=0.5, fy=0.5)
     scale = min(1, THUMBNAIL / max(darkness.shape))
@@ -41,7 +50,11 @@ def slope(darkness: Raster) -> float:
     ]
     power = np.square(spokes).sum(axis=(1, 2)).reshape(2, 90).sum(axis=0)
     spread = power + np.roll(power, 1) + np.roll(power, -1)
-    return float(spread.argmax() - 45) if spread.max() > DISTINCT * np.median(spread) else 0
+    best, distinct = int(spread.argmax()) - 45, spread > DISTINCT * np.median(spread)
+    if abs(best) <= LEVEL or not distinct.any():
+        return [0]
+    # Slanted writing has a spoke of its own, which may outweigh that of faint, level rules.
+    return [best, 0] if distinct[45 - LEVEL : 46 + LEVEL].any() else [best]
 
 
 def levelled(darkness: Raster, degrees: float) -> tuple[Raster, Floats]:

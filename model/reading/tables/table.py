@@ -16,6 +16,7 @@ class Field:
     corners: Floats  # (4, 2), clockwise from the top left
     line: Line | None = None  # None where nothing is written
     legible: bool = True  # False for writing that is not one whole line, which shows as "?"
+    certain: bool = False  # True where it is surely writing, which shows as "?" if it is read as nothing
 
 
 @dataclass(frozen=True)
