@@ -14,7 +14,7 @@ from inkdigit.reading.tables.table import Field
 
 PADDING = 0.15  # of the writing's height is left around it
 FULL_INK = 200  # grey levels, to which fainter writing is raised
-SURELY_WRITING = 0.55  # of the writing's height and of its ink's darkness: no scrap or stain reaches both
+SURELY_WRITING = 0.55  # of the writing's height: no scrap or stain is dark over so much
 HALO = np.ones((5, 5), np.uint8)  # the soft edge around a mark
 STRAY = 2**16 - 1  # the owner of a mark that belongs to no cell
 
@@ -86,8 +86,7 @@ def struck_out(layout: Layout) -> Mask:
 
 def surely_written(layout: Layout) -> Mask:
     marks = layout.marks
-    dark = layout.writing[marks.y, marks.x] > SURELY_WRITING * marks.strength
-    top, bottom = spans(marks.y[dark], layout.cell[dark], layout.count)
+    top, bottom = spans(marks.y[marks.dark], layout.cell[marks.dark], layout.count)
     return bottom - top > SURELY_WRITING * marks.height
 
 

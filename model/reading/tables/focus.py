@@ -1,36 +1,33 @@
 """Sharpens the writing of a table that was photographed out of focus."""
 
-import os
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
 from inkdigit.reading.tables.marks import Marks
 
-BLURRED = float(
-    os.environ.get("BL", 0.055)
-)  # of the writing's height: a blur that is wider fills the holes of digits
-ROUNDS = int(os.environ.get("RO", 20))
+BLURRED = 0.044  # of the writing's height: a wider blur starts to fill the holes of digits
+CRISP = 1.1  # pixels of blur, which any picture has
+STEEPEST = 2.5  # blurs, over which a stroke would reach its darkness at its steepest
+ROUNDS = 20
+SAMPLES = 5000  # pixels of writing that are measured
 
 
 def blur_of(writing: Raster, marks: Marks) -> float:
     """Its standard deviation in pixels, from how steeply the strokes rise to their darkest."""
-    y, x = marks.y.clip(1, len(writing) - 2), marks.x.clip(1, writing.shape[1] - 2)
-    rise = (
-        np.hypot(writing[y, x + 1] - 1.0 * writing[y, x - 1], writing[y + 1, x] - 1.0 * writing[y - 1, x]) / 2
-    )
-    return float(np.quantile(writing[y, x], 0.9) / (2 * np.quantile(rise, 0.9) + 1e-9))
+    every = 1 + len(marks.x) // SAMPLES
+    y, x = marks.y[::every].clip(1, len(writing) - 2), marks.x[::every].clip(1, writing.shape[1] - 2)
+    right, left, below, above = writing[[y, y, y + 1, y - 1], [x + 1, x - 1, x, x]].astype(float)
+    darkness, slope = np.quantile([writing[y, x], np.hypot(right - left, below - above) / 2], 0.9, axis=1)
+    return float(darkness / max(STEEPEST * slope, 1))
 
 
 def in_focus(writing: Raster, marks: Marks) -> Raster:
-    """By Richardson and Lucy's deconvolution, which moves darkness back to where it would explain the picture."""
+    """Richardson–Lucy deconvolution: each round moves darkness to where its blur explains the picture better."""
     blur = blur_of(writing, marks)
-    if os.environ.get("V"):
-        print(round(blur, 2), marks.height, round(blur / marks.height, 3))
-    if blur < BLURRED * marks.height:
+    if blur < max(BLURRED * marks.height, CRISP):
         return writing
-    blur *= float(os.environ.get("SG", 0.8))
-    seen = writing.astype(np.float32) + 2
+    seen = writing + np.float32(2)  # never 0, since it is divided by
     sharp = seen.copy()
     for _ in range(ROUNDS):
         sharp *= cv2.GaussianBlur(seen / cv2.GaussianBlur(sharp, (0, 0), blur), (0, 0), blur)

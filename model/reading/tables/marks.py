@@ -11,6 +11,7 @@ from inkdigit.ink.rasters import above
 FAINTEST = 16  # grey levels: writing is darker than this somewhere
 EDGE = 0.2  # of the table's ink: a stroke is as wide as it is darker than this
 SHOW_THROUGH = 0.3  # of the table's ink: a mark that is nowhere darker is on the other side of the paper
+DARK = 0.5  # of the table's ink
 LEAST_HEIGHT = 20  # pixels assumed for the writing in large cells, so that dirt alone sets no scale
 TALL = 1.5  # of the writing's height: a taller mark is two that touch across a rule
 WIDE = 1.25  # likewise, for a wider one
@@ -25,11 +26,14 @@ class Marks:
     x: Integers
     y: Integers
     mark: Integers  # which connected component it is in
+    dark: Mask  # whether it is about as dark as the table's ink
     height: float  # of a usual character, in pixels
     strength: float  # of the ink, in grey levels
 
     def where(self, chosen: Mask) -> "Marks":
-        return Marks(self.x[chosen], self.y[chosen], self.mark[chosen], self.height, self.strength)
+        return Marks(
+            self.x[chosen], self.y[chosen], self.mark[chosen], self.dark[chosen], self.height, self.strength
+        )
 
 
 def find_marks(writing: Raster, ruled: Mask, cell: float, row: float, rule: float) -> Marks:
@@ -40,16 +44,18 @@ def find_marks(writing: Raster, ruled: Mask, cell: float, row: float, rule: floa
     count, labels = cv2.connectedComponents(ink)
     y, x = np.divmod(np.flatnonzero(ink > 0), ink.shape[1])
     mark = labels[y, x]
-    dark = ~ruled[y, x] & (writing[y, x] > max(SHOW_THROUGH * strength, FAINTEST, 5 * grain))
+    grey = writing[y, x]
+    visible = ~ruled[y, x] & (grey > max(SHOW_THROUGH * strength, FAINTEST, 5 * grain))
+    dark = grey > DARK * strength
     # A hairline that hugs a rule is a scrap of it.
     away = cv2.dilate(ruled.view(np.uint8), np.ones((5, 5), np.uint8))[y, x] == 0
     length = np.maximum(extents(x, mark, count), extents(y, mark, count))
-    stout = np.bincount(mark[dark & (writing[y, x] > strength / 2)], minlength=count) > 1.4 * length.clip(2)
-    real = stout | (np.bincount(mark[dark & away], minlength=count) >= 2)
+    stout = np.bincount(mark[visible & dark], minlength=count) > 1.4 * length.clip(2)
+    real = stout | (np.bincount(mark[visible & away], minlength=count) >= 2)
     heights, areas = extents(y, mark, count)[real], np.bincount(mark, minlength=count)[real]
     height = max(weighted_median(heights, areas), min(cell / 4, LEAST_HEIGHT))
     # In tight rows the marks may touch from top to bottom.
-    return Marks(x, y, mark, min(height, row), strength).where(real[mark])
+    return Marks(x, y, mark, dark, min(height, row), strength).where(real[mark])
 
 
 def ink_strength(writing: Raster, cell: float) -> float:
@@ -109,8 +115,9 @@ def owners(marks: Marks, rows: Integers, columns: Integers) -> tuple[Integers, I
     # A decimal point, or the bar of a 5, may lie wholly beyond the rule that its number crosses.
     word = words(marks, column)
     row = by_majority(marks.y, word, rows, TALL * marks.height, row)
-    size = np.maximum(*(extents(values, word, word.max() + 1) for values in (marks.x, marks.y)))
-    return row * (size > SPECK * marks.height)[word], column
+    width, height = (extents(values, word, word.max() + 1) for values in (marks.x, marks.y))
+    dash = (width > SPECK * marks.height) & (np.bincount(word, marks.dark) > width / 2)
+    return row * (dash | (height > SPECK * marks.height))[word], column
 
 
 def whole_marks(values: Integers, mark: Integers, places: Integers, largest: float) -> Integers:
