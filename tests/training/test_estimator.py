@@ -18,7 +18,7 @@ WINE, WINE_TEST, GRAPES, GRAPES_TEST = train_test_split(*load_wine(return_X_y=Tr
 
 def quick(method, **given):
     """Lang's net takes 50,000 steps, which is long for a test."""
-    return Classifier(method, **{"epochs": 15 if method == "textbook" else None, "random_state": 0} | given)
+    return Classifier(method, **{"epochs": 20 if method == "textbook" else None, "random_state": 0} | given)
 
 
 @every_method
