@@ -17,6 +17,7 @@ from inkdigit.reading.results import Block, Box, Cell, Character, LineView, Read
 from inkdigit.reading.tables.reading import read_table, unread
 
 BEYOND_DOUBT = 0.8  # the legibility at which marks that looked like dirt count as writing after all
+PROOF = 3  # sure digits that do so in a line that is less legible
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def outcome(part: Cutting, views: list[ReadLine], reader: LineReader) -> ReadLin
 
 def proves_writing(characters: list[Character]) -> bool:
     return telling(characters) >= (
-        1 if legibility(characters) > BEYOND_DOUBT else max(3, len(characters) / 2)
+        1 if legibility(characters) > BEYOND_DOUBT else max(PROOF, len(characters) / 2)
     )
 
 

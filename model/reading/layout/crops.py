@@ -5,7 +5,8 @@ import numpy as np
 
 from inkdigit.imaging.flatten import FlatPage
 from inkdigit.imaging.photo import ink_strength
-from inkdigit.reading.layout.ink import FAINTEST, LEGIBLE
+from inkdigit.reading.layout.dirt import LEGIBLE
+from inkdigit.reading.layout.ink import FAINTEST
 
 CROP_HEIGHT = 100  # pixels: a higher picture is a crop only if it is a strip of patterned paper
 PATTERNED = 8  # of 255: the grain of such paper

@@ -5,6 +5,7 @@ import numpy as np
 from inkdigit.common.arrays import Integers
 from inkdigit.reading.layout.marks import Marks
 
+CHARACTER = 0.4  # of the row's usual height: a lower mark says nothing of its size
 WIDE = 1.0  # a gap at which a row is cut, if the writing on its two sides differs in size
 UNLIKE = 0.75  # the ratio of such sizes, as of a printed label to the number beside it
 WIDER = 1.6  # a gap at which it is cut between any two numbers
@@ -20,7 +21,7 @@ def parts_of(members: Integers, marks: Marks) -> list[Integers]:
         return [members]
     usual = np.sort(heights[heights > 0])[2 * np.count_nonzero(heights) // 3]
     starts = np.flatnonzero(gaps > WIDE * usual) + 1
-    runs = [run[run > 0.4 * usual] for run in np.split(heights, starts)]
+    runs = [run[run > CHARACTER * usual] for run in np.split(heights, starts)]
     sizes = [np.sort(run)[len(run) // 2] if len(run) else 0 for run in runs]
     dirt = [run.all() for run in np.split(marks.doubtful[members], starts)]
     cuts = []

@@ -73,7 +73,8 @@ class PictureWriting(Writing):
         y, x = np.divmod(part.origins, owners.shape[1])
         low, high = bounds(np.column_stack([x, y]) @ view)
         height = high[1] - low[1] + 1
-        margin = math.ceil(MARGIN * height) + 1
+        # Dashes alone are given the room of a character, from which the reader takes its scale.
+        margin = math.ceil(max(MARGIN * height, (self.marks.typical - 3 * height) / 2)) + 1
         corner = np.floor(low + 1e-6) - margin
         size = np.ceil(high - corner).astype(int) + margin + 1
         back = homography(view, corner)

@@ -9,6 +9,9 @@ from inkdigit.reading.layout.marks import Marks
 DOT_REACH = 1.3  # the widest gap between a point or a comma and its row
 HANG = 0.22  # how far below the middle of its row such a mark is expected
 SPECK = 0.2  # a smaller mark is no writing by itself
+GAP_COST, SMALL_GAP_COST = 0.1, 0.3  # what a gap counts for against a difference in level, in choosing a row
+FAR = 10  # a wider gap counts for no more
+LYING = 1.3  # widths to a height, of a bar
 FEW = 2  # marks: a chain of no more may be signs, or pieces of a character
 
 # Shares of a row's height
@@ -64,8 +67,10 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
     below /= np.maximum(heights, chain.height)
     # Points and commas hang below their row and close to a digit, so between two rows they are the upper one's.
     small = (chain.height < COMMA * heights) & (len(members) <= FEW)
-    costs = np.abs(below - HANG * (small & ~marks.flat[members[0]])) + 0.3 * small * np.minimum(gaps, 2)
-    best = int(np.argmin(costs + 0.1 * np.minimum(gaps, 10)))
+    costs = np.abs(below - HANG * (small & ~marks.flat[members[0]])) + SMALL_GAP_COST * small * np.minimum(
+        gaps, REACH
+    )
+    best = int(np.argmin(costs + GAP_COST * np.minimum(gaps, FAR)))
     host, share = int(hosts[best]), chain.height / heights[best]
     enclosed = marks.low[host, 0] < left and right < marks.high[host, 0] and len(members) > FEW
     if (chain.doubtful and share > STAIN) or (enclosed and share < ALIKE):
@@ -93,7 +98,7 @@ def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[floa
 def is_bar_of_five(chain: Chain, marks: Marks, body: int) -> bool:
     """A quick hand leaves the bar afloat, and may bend it."""
     bar, height = chain.members[0], marks.height[body]
-    lying = marks.width[bar] > 1.3 * marks.height[bar] and marks.height[bar] < 0.6 * height
+    lying = marks.width[bar] > LYING * marks.height[bar] and marks.height[bar] < ALIKE * height
     beside = max(marks.low[bar, 0] - marks.high[body, 0], marks.low[body, 0] - marks.high[bar, 0])
     above = marks.low[body, 1] - marks.high[bar, 1]
     return len(chain.members) == 1 and lying and max(beside, abs(above)) < AFLOAT * height

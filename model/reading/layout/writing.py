@@ -75,7 +75,7 @@ class Writing(ABC):
     def parts(self, turned: int) -> list[list[Part]]:
         if not len(self.marks):
             return []
-        whole = ~self.marks.dots & (self.marks.size > 0.6 * self.marks.typical)
+        whole = ~self.marks.dots & (self.marks.size > LEAST_HEIGHT * self.marks.typical)
         require(len(self.marks) <= MAX_MARKS and whole.sum() <= MAX_CHARACTERS, TOO_MUCH, "too_many_marks")
         turn = -math.radians(turned)
         upright = self.marks.levelled(turn)
@@ -101,10 +101,10 @@ def is_doubtful(marks: Marks, members: Integers) -> bool:
         return True
     flat = marks.flat[members]
     heights = marks.height[members][~flat & ~marks.dots[members]] / marks.typical
-    if len(heights):
-        return bool(len(heights) <= FEW and heights.max() < LEAST_HEIGHT)
-    widths = marks.width[members] / marks.typical
-    return bool(len(marks) > FEW and not DASH[0] < np.median(widths) < DASH[1])
+    characters = len(heights) > FEW or (heights >= LEAST_HEIGHT).any()
+    widths = marks.width[members][flat] / marks.typical
+    dashes = len(widths) and (len(marks) <= FEW or DASH[0] < np.median(widths) < DASH[1])
+    return not (characters or dashes)
 
 
 def homography(view: Floats, corner: Floats | None = None) -> Floats:
