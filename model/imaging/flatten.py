@@ -54,7 +54,7 @@ def flatten(grey: Raster) -> FlatPage:
 
 
 def canvas_level(grey: Raster) -> float | None:
-    """The background of a picture that has just two greys, on which a pen of any width can be told from it."""
+    """The background of a picture in just two greys, from which a pen of any width can be told."""
     level = quantile(grey[::3, ::3], 0.5)
     contrast, peak = against(grey, level)
     sample = contrast[::3, ::3]
@@ -84,7 +84,7 @@ def is_chalk(grey: Raster) -> bool:
 
 
 def twists(raster: Raster, step: int) -> Raster:
-    """At every step, how the two diagonals of a small square differ: by grain, but not by shade or rulings."""
+    """At every step, how the diagonals of a small square differ: by grain, but not by shade or rulings."""
     height, width = raster.shape
     padded = cv2.copyMakeBorder(raster, 0, 4, 0, 4, cv2.BORDER_REFLECT)
     a, b, c, d = (

@@ -7,7 +7,7 @@ from inkdigit.ink.ink import Drawing
 from inkdigit.reading.layout.blocks import legibility, read_layout
 from inkdigit.reading.layout.lone_digit import as_lone_digit
 from inkdigit.reading.layout.sheet import Sheet
-from inkdigit.reading.layout.turns import beats, promising_turn
+from inkdigit.reading.layout.turns import beats, evidence, promising_turn
 from inkdigit.reading.lines import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Reading
@@ -20,10 +20,10 @@ def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) ->
     layout = sheet.layout()
     upright = read_layout(reader, layout, options)
     upright = as_lone_digit(upright, page, layout, reader.digits, options) or upright
-    reads_badly = upright.digits and legibility(upright.digits) < READS_WELL
-    if reads_badly and (turned := promising_turn(reader, layout, upright)):
+    seen = evidence(upright)
+    if seen and legibility(seen) < READS_WELL and (turned := promising_turn(reader, layout, seen)):
         reading = read_layout(reader, sheet.layout(turned), options)
-        if beats(reading.digits, turned, upright.digits):
+        if beats(evidence(reading), turned, seen):
             return reading
     return upright
 

@@ -301,3 +301,35 @@ def test_an_overfull_page_is_refused_before_it_is_read(monkeypatch):
 @pytest.mark.parametrize("shape", [(1, 1), (1, 50), (50, 1), (3, 900), (8, 8)])
 def test_a_blank_picture_of_any_shape(shape):
     assert inkdigit.read(encoded(np.full(shape, 200, np.uint8))).text == ""
+
+
+def ruled_table(cells):
+    """Three columns that are 3 wide and 2 high."""
+    rules = [np.linspace((0, y), (9, y), 30) for y in range(0, 2 * len(cells) + 1, 2)]
+    rules += [np.linspace((x, 0), (x, 2 * len(cells)), 30) for x in range(0, 10, 3)]
+    entries = [
+        moved(row_of(text), 3 * column + 0.7, 2 * row + 1)
+        for row, texts in enumerate(cells)
+        for column, text in enumerate(texts)
+    ]
+    return together(Drawing.of(rules), *entries)
+
+
+CELLS = [["27", "35", "4"], ["52", "7", "43"], ["3", "24", "75"]]
+
+
+def test_a_table_stands_between_the_rows_above_and_below_it(read):
+    reading = read(together(moved(row_of("2735"), 0, -2), ruled_table(CELLS), moved(row_of("48"), 0, 8)))
+    assert [block.kind for block in reading.blocks] == ["lines", "table", "lines"]
+    assert reading.text == "\n".join(["2735", *map("\t".join, CELLS), "48"])
+    assert [each.symbol for each in reading.digits] == list("".join(reading.text.split()))
+
+
+@pytest.mark.parametrize("turned", [90, 180, 270])
+def test_a_turned_table(turned):
+    picture = np.rot90(pictured(ruled_table(CELLS), pen=3, margin=60), turned // 90)
+    (block,) = inkdigit.read(picture).blocks
+    assert ([[cell.text for cell in row] for row in block.rows], block.turned) == (CELLS, turned)
+    x, y, width, height = block.rows[0][0].box
+    left, top = x + width / 2 < picture.shape[1] / 2, y + height / 2 < len(picture) / 2
+    assert (left, top) == {90: (True, False), 180: (False, False), 270: (False, True)}[turned]

@@ -82,7 +82,7 @@ def is_likelier(answer: Answer, box: Box, reading: Reading, layout: Layout, digi
 def is_letter(ink: Ink, digits: DigitReader) -> bool:
     """As an H, which is not the 11 that it may be read as."""
     outputs = dict(zip(digits.model.classes, digits.outputs([ink])[0].tolist(), strict=True))
-    return outputs.get("none", 0) > BELIEVED
+    return bool(outputs.get("none", 0) > BELIEVED)
 
 
 def overlap(one: Box, other: Box) -> float:

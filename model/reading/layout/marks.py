@@ -70,7 +70,8 @@ class Marks:
 
     @cached_property
     def centre(self) -> Floats:
-        return (self.low + self.high) / 2
+        centres: Floats = (self.low + self.high) / 2
+        return centres
 
     @cached_property
     def width(self) -> Floats:

@@ -65,7 +65,7 @@ def host_of(chain: Chain, marks: Marks, hosts: Integers, bands: Floats) -> int |
     run = x.clip(own_x[0], own_x[-1]) - x
     below = np.interp(x, own_x, chain.levels) - levels - run * (slopes + chain.slope) / 2
     below /= np.maximum(heights, chain.height)
-    # Points and commas hang below their row and close to a digit, so between two rows they are the upper one's.
+    # Points and commas hang below their row and close to a digit, so between two rows they go up.
     small = (chain.height < COMMA * heights) & (len(members) <= FEW)
     costs = np.abs(below - HANG * (small & ~marks.flat[members[0]])) + SMALL_GAP_COST * small * np.minimum(
         gaps, REACH

@@ -12,7 +12,8 @@ from inkdigit.ink.ink import Drawing, rotation
 from inkdigit.ink.line import Line
 from inkdigit.reading.layout.pictures import PictureWriting
 from inkdigit.reading.layout.strokes import PenWriting
-from inkdigit.reading.layout.writing import Writing, homography
+from inkdigit.reading.layout.writing import NoWriting, Writing, homography
+from inkdigit.reading.tables.drawn import drawn_tables
 from inkdigit.reading.tables.finding import find_tables
 from inkdigit.reading.tables.table import Table
 
@@ -42,8 +43,8 @@ class Sheet:
     def layout(self, turned: int = 0) -> Layout:
         page = self.page
         if isinstance(page, Drawing):
-            self.whole = self.whole or PenWriting(page)
-            return Layout(self.whole, turned)
+            tables, rest = ([], page) if turned else drawn_tables(page)
+            return Layout(PenWriting(rest) if rest else NoWriting(), turned, tables=tables)
         darkness = self.flat.darkness
         tables = find_tables(cv2.rotate(darkness, QUARTER_TURNS[turned]) if turned else darkness)
         if not tables:

@@ -11,6 +11,7 @@ from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Character, Reading
 
 SAMPLE_LINES, SAMPLE_CELLS = 2, 12  # read in each direction, to choose the one in which all is read again
+FEWEST_CELLS = 6  # written ones, with which a table decides for the page
 FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
 REVERSIBLE = {0, 1, 6, 8, 9}  # digits upside down as well, which prove nothing
 SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
@@ -18,7 +19,18 @@ LEGIBLE = 0.6  # the least legibility of a turned page
 GAIN, DOUBT_LEFT = 0.025, 0.45  # it must be this much more legible, and have at most this share of the doubt
 
 
-def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
+def evidence(reading: Reading) -> list[Character]:
+    """What a direction is judged by: the largest table if there is one, as print around it is no guide."""
+    start, largest = 0, reading.digits[:0]
+    for block in reading.blocks:
+        count = len("".join(block.text.split()))
+        if block.kind == "table" and count > len(largest):
+            largest = reading.digits[start : start + count]
+        start += count
+    return largest if len(largest) >= FEWEST_CELLS else reading.digits
+
+
+def promising_turn(reader: LineReader, layout: Layout, upright: list[Character]) -> int:
     """Degrees clockwise, or 0 if no turn does better on a sample of the writing."""
     trials = {
         turned: [
@@ -26,7 +38,7 @@ def promising_turn(reader: LineReader, layout: Layout, upright: Reading) -> int:
         ]
         for turned in ((180,) if stands_upright(layout) else (90, 180, 270))
     }
-    better = [turned for turned, characters in trials.items() if beats(characters, turned, upright.digits)]
+    better = [turned for turned, characters in trials.items() if beats(characters, turned, upright)]
     return max(better, key=lambda turned: legibility(trials[turned]), default=0)
 
 
@@ -40,12 +52,12 @@ def stands_upright(layout: Layout) -> bool:
 
 
 def sample(layout: Layout, turned: int) -> list[Line]:
-    """Cells from all over the tables, or else the longest lines. Their boxes mean nothing."""
-    cells = [field.line.ink for table in layout.tables for row in table.rows for field in row if field.line]
-    if len(cells) >= FEWEST_DIGITS:
-        spread = cells[:: max(1, len(cells) // SAMPLE_CELLS)][:SAMPLE_CELLS]
-        return [Line(Bitmap(np.rot90(cell.raster(), -turned // 90).copy())) for cell in spread]
-    return layout.writing.longest(turned, SAMPLE_LINES)
+    """Cells from all over the largest table, or else the longest lines. Their boxes mean nothing."""
+    written = ([field.line for row in table.rows for field in row if field.line] for table in layout.tables)
+    cells = max(written, key=len, default=[])
+    lines = layout.writing.longest(turned, SAMPLE_LINES) if len(cells) < FEWEST_CELLS else []
+    spread = cells[:: max(1, len(cells) // SAMPLE_CELLS)][:SAMPLE_CELLS]
+    return lines or [Line(Bitmap(np.rot90(cell.ink.raster(), -turned // 90).copy())) for cell in spread]
 
 
 def beats(characters: list[Character], turned: int, upright: list[Character]) -> bool:

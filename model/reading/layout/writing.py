@@ -85,6 +85,13 @@ class Writing(ABC):
         return [[part_of(marks, members, turn, slope) for members in row] for row in rows]
 
 
+class NoWriting(Writing):
+    marks = Marks.none()
+
+    def cut(self, parts: list[Part]) -> list[list[Line]]:
+        return []
+
+
 def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
     spans = [marks.span(member) for member in members]
     points = np.concatenate([marks.points[span] for span in spans])
@@ -96,7 +103,7 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
 
 
 def is_doubtful(marks: Marks, members: Integers) -> bool:
-    """Whether it is mostly doubtful marks; or too little to be sure of, being neither characters nor dashes."""
+    """Whether it is mostly doubtful marks, or else has neither characters nor dashes."""
     if np.average(marks.doubtful[members], weights=marks.height[members]) > MOSTLY:
         return True
     flat = marks.flat[members]
