@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -81,7 +82,7 @@ def test_the_default_rebuilds_both_networks_and_keeps_its_progress_until_done(tm
     def interrupted_once(*_):
         checkpoint = progress_files(out)[1]
         if checkpoint.exists():
-            return weights.load()
+            return replace(weights.load(), training={"held_out_accuracy": {"lines": 0.75}})
         checkpoint.touch()
         raise KeyboardInterrupt
 

@@ -25,7 +25,7 @@ def taught_texts(monkeypatch):
     texts = []
 
     def note(model, samples, *_):
-        texts.extend(text for _, text in samples)
+        texts.extend(text for _, text, _ in samples)
         return replace(model, line_network=changed_line_network(model, 0.999))
 
     monkeypatch.setattr("inkdigit.training.fine_tuning.tuned_line_network", note)
