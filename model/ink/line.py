@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.ink.ink import Ink, bounds
+from inkdigit.ink.ink import Ink
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,8 @@ class Line:
 
     def box(self, left: float, top: float, right: float, bottom: float) -> list[float]:
         """x, y, width and height, in the input's coordinates, around this rectangle of the line."""
-        corners = np.array([[[left, top], [right, top], [right, bottom], [left, bottom]]], float)
-        low, high = bounds(cv2.perspectiveTransform(corners, self.to_input)[0])
-        return [*low.tolist(), *(high - low).tolist()]
+        (a, b, c), (d, e, f), (g, h, i) = self.to_input.tolist()  # for four points, quicker than any library
+        corners = [(x, y, g * x + h * y + i) for x in (left, right) for y in (top, bottom)]
+        xs = [(a * x + b * y + c) / depth for x, y, depth in corners]
+        ys = [(d * x + e * y + f) / depth for x, y, depth in corners]
+        return [float(each) for each in (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))]

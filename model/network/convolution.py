@@ -36,10 +36,11 @@ class Window:
     def views(self, padded: Floats) -> Iterator[Floats]:
         """For each column of the window, the source as it sees it: (lines, columns, rows, values)."""
         lines, columns, rows, channels = padded.shape
-        stacked = padded.reshape(lines, columns, rows * channels)
-        windows = np.lib.stride_tricks.sliding_window_view(stacked, self.rows * channels, axis=2)
+        # A window's rows follow each other in memory, so they can be viewed as one run of values.
+        shape = (lines, columns, rows - self.rows + 1, self.rows * channels)
+        windows = np.ndarray(shape, padded.dtype, padded, strides=padded.strides)
         for first in range(0, 2 * self.reach + 1, self.dilation):
-            yield windows[:, first : first + columns - 2 * self.reach, :: self.stride * channels]
+            yield windows[:, first : first + columns - 2 * self.reach, :: self.stride]
 
 
 class ConvolutionalNetwork(FeedForward):

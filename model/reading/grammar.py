@@ -3,7 +3,6 @@
 Only the form counts. Whether a sum is right or a date exists is never asked.
 """
 
-import heapq
 import re
 
 import numpy as np
@@ -12,8 +11,8 @@ from inkdigit.common.arrays import Floats, Integers
 from inkdigit.ink.symbols import ALPHABET
 
 CLEAR = 0.93  # a character with this chance is never changed
-LEAST = 0.004  # nor is a reading with less chance than this considered
-BEAM = 48  # the likeliest texts that are compared
+LEAST = 0.004  # of the likeliest text's chance: a text with less is not considered
+BEAM = 24  # the likeliest texts that are compared
 
 # What is seldom written, and how much less likely each occurrence makes a text.
 ODDITIES = {
@@ -51,10 +50,10 @@ def most_plausible(chances: Floats) -> tuple[Integers, Floats]:
         return best, chances
     beam: list[tuple[float, tuple[int, ...]]] = [(1, ())]
     for row in chances[doubtful].tolist():
-        choices = [(chance / max(row), symbol) for symbol, chance in enumerate(row) if chance > LEAST]
-        beam = heapq.nlargest(
-            BEAM, ((so_far * chance, (*path, symbol)) for so_far, path in beam for chance, symbol in choices)
-        )
+        top = max(row)
+        choices = [(chance / top, symbol) for symbol, chance in enumerate(row) if chance > LEAST * top]
+        longer = [(so_far * chance, (*path, symbol)) for so_far, path in beam for chance, symbol in choices]
+        beam = sorted((each for each in longer if each[0] > LEAST), reverse=True)[:BEAM]
     texts = np.tile(best, (len(beam), 1))
     texts[:, doubtful] = [path for _, path in beam]
     before = np.array([chance for chance, _ in beam])
