@@ -43,7 +43,7 @@ class Scribe:
         file = "digits" if name in DIGITS else file
         ways = styles(f"{file}.txt")[name]
         if file == "digits":  # which lists the usual ways first
-            ways = rng.choices([ways, ways[:4], styles("cursive.txt")[name]], [55, 20, 25])[0]
+            ways = rng.choices([ways, ways[:4], styles("cursive.txt")[name]], [55, 25, 20])[0]
         skeleton = rng.choice(rng.choice(ways))
         if file == "signs":  # too small for a digit's hooks and tails
             error = rng.uniform(0.2, 1) * (0.012 if character in ".:" else 0.03)

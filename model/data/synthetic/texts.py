@@ -64,7 +64,7 @@ def expression(rng: random.Random, depth: int) -> str:
     if not depth:
         return rng.choice(["", "", "1"]) + digits(rng, 1, 2)
     terms = [expression(rng, inner) for inner in (rng.randrange(depth), rng.randrange(depth))]
-    return rng.choice("++--××÷÷//").join(term if term.isdigit() else f"({term})" for term in terms)
+    return rng.choice("+++--××÷÷//").join(term if term.isdigit() else f"({term})" for term in terms)
 
 
 def arithmetic(rng: random.Random) -> str:
@@ -91,7 +91,7 @@ NUMBERS: dict[Callable[[random.Random], str], float] = {
     decimal: 12,
     amount: 15,
     compound: 11,
-    arithmetic: 22,
+    arithmetic: 25,
     signed: 6,
     anything: 3,
 }
