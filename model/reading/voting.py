@@ -7,19 +7,27 @@ in more detail, so it is the better judge of clean ink, but a poor one of a digi
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.ink.symbols import ALPHABET, DIGITS, UNREAD
+from inkdigit.ink.symbols import ALPHABET, DIGITS, SIGNS, UNREAD
 
 DIGIT_OUTPUTS = slice(ALPHABET.index(DIGITS[0]), ALPHABET.index(DIGITS[-1]) + 1)
+SIGN_OUTPUTS = [ALPHABET.index(sign) for sign in SIGNS]
 # A vote is the network's chance to this power, so 0 would be no say.
 SAY_ON_STROKES, SAY_ON_PICTURES, SAY_WHEN_CUT = 1.0, 0.8, 0.3
 FALLIBLE = 0.004  # added to each of the digit network's chances: it is never that sure
+UNRECOGNISED = 0.02  # the share of real digits that it takes for none
 SHARPNESS = 0.85  # on all chances: the networks are surer of real hands than they should be
 
 
 def voted(chances: Floats, outputs: Floats, say: Floats) -> Floats:
     """Shares out each candidate's chance of being a digit anew. `outputs` are the digit network's."""
     shares = (chances[:, DIGIT_OUTPUTS] + 1e-12) * (outputs + FALLIBLE) ** say[:, None]
-    return with_digits(chances, shares, chances[:, DIGIT_OUTPUTS].sum(axis=1))
+    # Ink that the digit network takes for no digit at all is more likely the sign that it resembles.
+    digit, sign = chances[:, DIGIT_OUTPUTS].sum(axis=1), chances[:, SIGN_OUTPUTS].sum(axis=1)
+    kept = digit * (outputs.sum(axis=1) + UNRECOGNISED) ** say
+    gain = (digit + sign) / (kept + sign + 1e-30)
+    result = with_digits(chances, shares, kept * gain)
+    result[:, SIGN_OUTPUTS] *= gain[:, None]
+    return result
 
 
 def decided(chances: Floats, outputs: Floats, alone: Floats) -> Floats:
