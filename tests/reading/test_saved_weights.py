@@ -3,9 +3,12 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+import inkdigit
 from inkdigit.ink.ink import drawing_from
+from inkdigit.ink.strip import framed
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import load
 
@@ -17,3 +20,10 @@ ANSWERS = json.loads((SAVED / "answers.json").read_text())
 def test_released_weights_give_the_same_outputs(name):
     (answer,) = DigitReader(load(SAVED / name)).answers([drawing_from(ANSWERS["strokes"])])
     assert answer.outputs == pytest.approx(ANSWERS["outputs"][name], abs=0.005)
+
+
+@pytest.mark.parametrize("name", ANSWERS["line_outputs"])
+def test_released_line_networks_give_the_same_outputs(name):
+    reader = inkdigit.load(SAVED / name).lines
+    (outputs,) = reader.outputs([framed(drawing_from(ANSWERS["strokes"])).strip()])
+    assert outputs[3:7] == pytest.approx(np.array(ANSWERS["line_outputs"][name]), abs=0.005)
