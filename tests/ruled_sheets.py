@@ -1,4 +1,4 @@
-"""Makes photos of tables and of boxes on forms, with what is written in them, for the tests and benchmarks."""
+"""Makes photos of tables and of boxes on forms, with their texts, for the tests and benchmarks."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -152,9 +152,8 @@ class Sheet:
                 entries = [
                     self.entry(sum(ends) / 2, y, height, style) for ends in pairwise(xs[style.named :])
                 ]
-                texts.append(
-                    [self.name(xs[0], y, min(height, widths[0] / 11))] + entries if style.named else entries
-                )
+                names = [self.name(xs[0], y, min(height, widths[0] / 11))] if style.named else []
+                texts.append(names + entries)
         self.tables.append(texts)
 
     def name(self, left, y, height):

@@ -47,7 +47,7 @@ def row_like(darkness: Raster, grid: Grid) -> Mesh | None:
 
 def walk(darkness: Raster, box: Floats, direction: int, level: float) -> list[Floats]:
     """The boxes that follow this one, each as its corners clockwise from the top left."""
-    boxes = []
+    boxes: list[Floats] = []
     step = direction * (box[1] - box[0] + box[2] - box[3]) / 2
     width, height = np.hypot(*step), box[3, 1] - box[0, 1]
     distances = np.arange(width - 2, width + APART * height, 2)[:, None, None]

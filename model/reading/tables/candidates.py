@@ -33,7 +33,7 @@ def find_grids(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge])
 
 
 def grids_in(mesh: Mesh, darkness: Raster) -> Iterator[Grid]:
-    """Tables that stand close together may share one mesh. The gaps in a single row of boxes do not part it."""
+    """Tables that stand close together may share a mesh. Gaps do not part a single row of boxes."""
     vertical = upright(mesh.vertical) if len(mesh.horizontal) == 2 else mesh.vertical
     whole = Grid(rules_from(mesh.horizontal, darkness.shape[1]), rules_from(vertical, len(darkness)))
     for stack in whole.stacked():

@@ -64,7 +64,10 @@ def several_lines(layout: Layout) -> Mask:
     top, bottom = spans(layout.marks.y, layout.cell, layout.count)
     inked = np.zeros((layout.count, (bottom - top).max()), bool)
     inked[layout.cell, layout.marks.y - top[layout.cell]] = True
-    gapped: Mask = inked.sum(axis=1) < bottom - top
+    left, right = spans(layout.marks.x, layout.cell, layout.count)
+    # An 8 of two rings has a gap too, but is one character's size.
+    large = np.maximum(bottom - top, right - left) > 1.3 * layout.marks.height
+    gapped: Mask = large & (inked.sum(axis=1) < bottom - top)
     gapped[gapped] = [len(runs(rows, 1, LINE * layout.marks.height)) > 1 for rows in inked[gapped]]
     return gapped
 

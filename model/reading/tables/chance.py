@@ -44,7 +44,9 @@ def is_borne_out(grid: Grid, layout: Layout) -> bool:
         return False
     if is_slight(grid) and darkness_of(grid.horizontal) < PATTERN * marks.strength:
         return False
-    if len(grid.horizontal) > 2 and grid.open_sides >= 2 and (grid.cells < FEW or len(layout.columns) == 1):
+    if len(layout.columns) == 1 and grid.open_sides:
+        return False
+    if len(grid.horizontal) > 2 and grid.open_sides >= 2 and grid.cells < FEW:
         return bool((filled.sum(axis=0) >= 2).sum() >= 2)
     if grid.cells == 1:  # a frame around a page or around several lines is not a box
         return bool(filled.size == 1 and filled.all() and marks.height > height / 4)

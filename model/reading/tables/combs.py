@@ -43,7 +43,8 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
         if len(fitting):
             even = fitting[len(fitting) // 2]
             nearest = middles[np.abs(middles - even[:, None]).argmin(axis=1)]
-            return along[0] + np.where(np.abs(nearest - even) < 2.5, nearest, even)
+            exact: Floats = np.where(np.abs(nearest - even) < 2.5, nearest, even)
+            return exact + int(along[0])
     return None
 
 
@@ -76,7 +77,7 @@ def comb_on(darkness: Raster, ridge: Ridge) -> Grid | None:
 
 
 def with_teeth(darkness: Raster, grid: Grid) -> Grid:
-    """A framed row, divided as its teeth say where they are even. That overrules a 1 that looks like a divider."""
+    """A framed row, divided at its teeth if those are even. That overrules a 1 that looks like a divider."""
     top, base = grid.horizontal
     places, (x, y) = teeth(darkness, base), grid.junctions
     if places is None or (np.abs(x[1, :, None] - places).min(axis=1) < STRIP).mean() < 0.7:

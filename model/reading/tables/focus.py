@@ -23,7 +23,7 @@ def blur_of(writing: Raster, marks: Marks) -> float:
 
 
 def in_focus(writing: Raster, marks: Marks) -> Raster:
-    """Richardson–Lucy deconvolution: each round moves darkness to where its blur explains the picture better."""
+    """Richardson–Lucy deconvolution: each round moves darkness to where it explains the picture better."""
     blur = blur_of(writing, marks)
     if blur < max(BLURRED * marks.height, CRISP):
         return writing
@@ -31,4 +31,5 @@ def in_focus(writing: Raster, marks: Marks) -> Raster:
     sharp = seen.copy()
     for _ in range(ROUNDS):
         sharp *= cv2.GaussianBlur(seen / cv2.GaussianBlur(sharp, (0, 0), blur), (0, 0), blur)
-    return cv2.convertScaleAbs(sharp - 2, alpha=marks.strength / np.quantile(sharp[marks.y, marks.x], 0.96))
+    darkest = float(np.quantile(sharp[marks.y, marks.x], 0.96))
+    return cv2.convertScaleAbs(sharp - 2, alpha=marks.strength / darkest)

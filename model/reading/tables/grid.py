@@ -62,7 +62,7 @@ def steadied(offsets: Floats) -> Floats:
     inner = offsets[1:-1] if len(offsets) > 2 else offsets
     padded = inner[np.arange(-1 - STEADY // 2, len(offsets) - 1 + STEADY // 2).clip(0, len(inner) - 1)]
     medians = np.sort(sliding_window_view(padded, STEADY))[:, STEADY // 2]
-    return cv2.blur(medians[None], (5, 1), borderType=cv2.BORDER_REPLICATE)[0]
+    return cv2.blur(medians[None], (5, 1), borderType=cv2.BORDER_REPLICATE).ravel()
 
 
 @dataclass(frozen=True)
@@ -112,10 +112,12 @@ class Grid:
         return widths
 
     def is_framed(self) -> bool:
-        """Whether the rules end at a frame. A paper's rulings run on to the edge of the sheet or the picture."""
+        """Whether the rules end at a frame. A paper's rulings run on to its edge, or the picture's."""
         ways = self, self.transposed
         whole = sum(way.edges[:, end].mean() > 0.8 for way in ways for end in (0, -1))
-        ending = sum(overhang < OVERSHOOT for way in ways for overhang in way.overhangs())
+        ending = sum(
+            overhang < max(OVERSHOOT, usual(way.heights) / 4) for way in ways for overhang in way.overhangs()
+        )
         return bool(whole >= 3 and ending >= 3 and self.open_sides <= 1)
 
     def overhangs(self) -> tuple[float, float]:
@@ -147,7 +149,7 @@ class Grid:
         return [
             Grid(
                 self.horizontal[start + 1 : end + 1],
-                list(compress(self.vertical, edges[start + 1 : end].any(axis=0))),
+                list(compress(self.vertical, edges[start + 1 : end].sum(axis=0))),
             )
             for start, end in pairwise([-1, *gaps, len(edges)])
             if end > start + 1

@@ -18,7 +18,8 @@ def runs(inked: Integers, gap: float, least: float) -> Integers:
         return np.zeros((0, 2), int)
     breaks = np.flatnonzero(np.diff(places) > gap)
     found = np.column_stack([places[np.r_[0, breaks + 1]], places[np.r_[breaks, -1]] + 1])
-    return found[found[:, 1] - found[:, 0] >= least]
+    long: Integers = found[found[:, 1] - found[:, 0] >= least]
+    return long
 
 
 def gutters(values: Integers, band: Integers, other: Integers, gap: float, least: float) -> list[list[int]]:

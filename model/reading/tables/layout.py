@@ -87,7 +87,7 @@ def strike_throughs(marks: Marks, rows: Integers) -> Integers:
     ink = np.bincount(marks.y, minlength=rows[-1] + round(marks.height))
     near, far = round(0.25 * marks.height), round(0.6 * marks.height)
     through = [2 * min(ink[y - near], ink[y + near]) > ink[max(0, y - far) : y + far].max() for y in places]
-    return places[np.array(through, bool)]
+    return np.compress(through, places)
 
 
 def placed(marks: Marks, rows: Integers, columns: Integers) -> tuple[Marks, Integers, Integers, Marks]:

@@ -11,6 +11,7 @@ from inkdigit.ink.rasters import above
 FAINTEST = 16  # grey levels: writing is darker than this somewhere
 EDGE = 0.2  # of the table's ink: a stroke is as wide as it is darker than this
 SHOW_THROUGH = 0.3  # of the table's ink: a mark that is nowhere darker is on the other side of the paper
+DUST = 0.4  # of the square of the pen's width: a decimal point is larger
 DARK = 0.5  # of the table's ink
 LEAST_HEIGHT = 20  # pixels assumed for the writing in large cells, so that dirt alone sets no scale
 TALL = 1.5  # of the writing's height: a taller mark is two that touch across a rule
@@ -54,6 +55,8 @@ def find_marks(writing: Raster, ruled: Mask, cell: float, row: float, rule: floa
     real = stout | (np.bincount(mark[visible & away], minlength=count) >= 2)
     heights, areas = extents(y, mark, count)[real], np.bincount(mark, minlength=count)[real]
     height = max(weighted_median(heights, areas), min(cell / 4, LEAST_HEIGHT))
+    pen = weighted_median(areas / (heights + length[real]), areas)
+    real[real] = areas > DUST * pen**2
     # In tight rows the marks may touch from top to bottom.
     return Marks(x, y, mark, dark, min(height, row), strength).where(real[mark])
 
@@ -115,9 +118,17 @@ def owners(marks: Marks, rows: Integers, columns: Integers) -> tuple[Integers, I
     # A decimal point, or the bar of a 5, may lie wholly beyond the rule that its number crosses.
     word = words(marks, column)
     row = by_majority(marks.y, word, rows, TALL * marks.height, row)
-    width, height = (extents(values, word, word.max() + 1) for values in (marks.x, marks.y))
-    dash = (width > SPECK * marks.height) & (np.bincount(word, marks.dark) > width / 2)
-    return row * (dash | (height > SPECK * marks.height))[word], column
+    width = extents(marks.x, word, word.max() + 1)
+    small_print = (width > 0.7 * marks.height) & (np.bincount(word) > 2 * width)
+    return row * (small_print | (np.bincount(word, substantial(marks)) > 0))[word], column
+
+
+def substantial(marks: Marks) -> Mask:
+    """Whether each pixel's mark could be a character by itself: it is tall, or a dark dash."""
+    width, height = (extents(values, marks.mark, marks.mark.max() + 1) for values in (marks.x, marks.y))
+    dash = (width > SPECK * marks.height) & (np.bincount(marks.mark, marks.dark) > 1.2 * width)
+    large: Mask = (dash | (height > SPECK * marks.height))[marks.mark]
+    return large
 
 
 def whole_marks(values: Integers, mark: Integers, places: Integers, largest: float) -> Integers:

@@ -1,4 +1,4 @@
-"""Mends the ridges that writing has broken. Writing hides a rule's crest, but only ever adds to its darkness."""
+"""Mends the ridges that writing has broken. It hides a rule's crest, but only adds to its darkness."""
 
 import cv2
 import numpy as np
@@ -73,7 +73,7 @@ def sample(strips: Raster, x: Floats, y: Floats) -> Floats:
 
 
 def successors(starts: End, ends: End, lengths: Floats) -> dict[int, int]:
-    """For each piece that has one, the next piece of the same rule. Long pieces with short gaps choose first."""
+    """The next piece of each piece's rule, if any. Long pieces with short gaps choose first."""
     gap = starts.x - ends.x[:, None]
     white = starts.tips[:, 0] - ends.tips[:, :1]
     allowed = np.minimum(WHITE_GAP * np.minimum(lengths, lengths[:, None]), LONGEST_GAP) + STRIP

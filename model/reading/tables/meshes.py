@@ -19,6 +19,7 @@ ALIKE = 0.45  # of the darkness of a small mesh's rules one way, that those the 
 ASKEW = 0.2  # radians by which its corners may differ from right angles
 MANY = 4  # long rules each way are no chance
 CREASE = 0.15  # of the darkness of the other rules: anything lighter is a fold in the paper
+STROKE = 1.8  # times the darkness of the long rules: a short ridge that is darker is writing
 ROUNDS = 6
 
 
@@ -79,8 +80,7 @@ class Family:
     def take(self, chosen: Mask) -> list[Ridge]:
         taken = [self.ridges[index] for index in np.flatnonzero(chosen & self.free)]
         self.free &= ~chosen
-        usual = sorted(ridge.strength for ridge in taken)[len(taken) // 2]
-        return [each for each in taken if each.strength >= usual * (CREASE if each.clear > CLEAR else ALIKE)]
+        return alike(taken)
 
 
 def find_meshes(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> Iterator[Mesh]:
@@ -111,6 +111,19 @@ def find_meshes(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]
                     yield mesh
 
 
+def alike(ridges: list[Ridge]) -> list[Ridge]:
+    """Without creases, which are much lighter than the rules, and strokes, which are short and darker."""
+    usual = sorted(ridge.strength for ridge in ridges)[len(ridges) // 2]
+    long = 0.7 * max(ridge.length for ridge in ridges)
+    darkest = max(ridge.strength for ridge in ridges if ridge.length >= long)
+    usual = min(usual, darkest)
+    return [
+        ridge
+        for ridge in ridges
+        if usual * (CREASE if ridge.clear > CLEAR else ALIKE) <= ridge.strength <= STROKE * darkest
+    ]
+
+
 def partly(meets: Mask, courses: Floats) -> Mask:
     """Beside merged cells, a rule meets only a few of these others, or only the two of the frame."""
     places = courses.mean(axis=1)
@@ -128,4 +141,6 @@ def mutual(meets: Mask, seed: int, row_lengths: Floats, column_lengths: Floats) 
         if (down == before).all():
             break
         share = 0.5
+    if across.sum() == 1 and (long := down & (column_lengths >= LONE_RULE)).any():
+        return across, long  # without the strokes that touch a lone rule
     return across, down

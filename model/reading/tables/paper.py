@@ -5,7 +5,7 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.reading.tables.grid import SAME_RULE, Grid, Rule, darkness_of, usual
-from inkdigit.reading.tables.layout import Layout
+from inkdigit.reading.tables.layout import Layout, lay_out
 from inkdigit.reading.tables.ridges import Ridge
 
 EVEN = 0.2  # by which the spaces between a paper's rulings differ from their median
@@ -17,6 +17,7 @@ EDGE = 16  # pixels from the picture's edge, within which a ruling has left it
 FEWEST_SQUARES = 16
 LARGE = 130  # cells: more squares than a puzzle has
 FILLED = 0.35  # of its cells: a table of squares that has no frame has writing in more
+SPREAD = 0.7  # of its rows and of its columns, likewise
 MARGIN = 0.3  # of the width of lined paper, at most, is outside its margin lines
 
 
@@ -73,11 +74,24 @@ def squares_all_over(darkness: Raster, horizontal: list[Ridge], vertical: list[R
 
 def rulings_in(grid: Grid, darkness: Raster, ridges: list[Ridge]) -> float:
     """The darkness of those of a grid's rules that seem to be the paper's, or 0."""
-    return darkness_of(grid.horizontal if looks_squared(grid, darkness) else lines_under(grid, ridges), 0.3)
+    rulings = grid.horizontal if looks_squared(grid, darkness) else lines_under(grid, ridges)
+    if not rulings or (grid.cells <= LARGE and is_used(lay_out(darkness, grid))):
+        return 0
+    return darkness_of(rulings, 0.3)
+
+
+def is_used(layout: Layout) -> bool:
+    """Whether the writing keeps to the cells, in most rows and columns, as in a tightly cropped puzzle."""
+    filled, marks = layout.filled(), layout.marks
+    if not filled.any():
+        return False
+    crossing = np.bincount(layout.cell, layout.ruled[marks.y, marks.x] & marks.dark) > marks.height / 8
+    spread = min(filled.any(axis=0).mean(), filled.any(axis=1).mean())
+    return bool(spread >= SPREAD and crossing.sum() < 0.4 * filled.sum())
 
 
 def lines_under(grid: Grid, ridges: list[Ridge]) -> list[Rule]:
-    """Horizontal rules that are lighter than the vertical ones and run past them, with more above or below."""
+    """Rules that are lighter than the vertical ones and run past them, with more like them beyond."""
     darkest = darkness_of(grid.vertical, 1)
     light = [rule for rule in grid.horizontal if 0 < rule.strength < LIGHTER * darkest]
     least = np.ptp([rule.course.mean() for rule in grid.vertical if rule.strength]) + RUNS_ON
@@ -97,10 +111,10 @@ def without_rulings(darkness: Raster, rulings: float) -> Raster:
 
 
 def looks_lined(grid: Grid) -> bool:
-    """Even lines, whose only columns are those of the margins. A table's widest column is usually its first."""
+    """Even lines whose only columns are the margins. A framed table's widest column is often its first."""
     widths = grid.widths
     only_margins = len(widths) <= 4 and widths.max() > (1 - MARGIN) * widths.sum()
-    named = grid.is_framed() and widths.argmax() == 0
+    named = grid.is_framed() and not grid.open_sides and widths.argmax() == 0
     lines = evenly_spaced(grid.heights) or (grid.open_sides >= 2 and darkness_of(grid.rules) < PALE)
     return bool(only_margins and lines and not named)
 
@@ -113,8 +127,9 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
     if ignored and not framed:
         return True
     if has_squares(grid):
-        return filled.mean() < FILLED and (ignored or not framed or (faint and grid.cells > LARGE))
+        suspect = ignored or not framed or (faint and grid.cells > LARGE)
+        return suspect and filled.mean() < FILLED and not is_used(layout)
     if not framed and darkness_of(grid.rules) < PALE and filled.mean() < FILLED:
         return True
-    unused = filled.any(axis=0).sum() < 3 and filled.all(axis=1).mean() < 0.5
+    unused = filled.mean() < FILLED / 2 or (filled.any(axis=0).sum() < 3 and filled.all(axis=1).mean() < 0.5)
     return bool(faint and unused and not framed and evenly_spaced(grid.heights))

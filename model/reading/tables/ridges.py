@@ -51,7 +51,8 @@ class Ridge:
     def pixels(self, raster: Raster, below: int = 0) -> Raster:
         """Those on the ridge, or on its parallel that far below."""
         y = np.minimum(np.maximum(self.across + (below + 0.5), 0), len(raster) - 1).astype(int)
-        return raster[y, self.along.astype(int)]
+        pixels: Raster = raster[y, self.along.astype(int)]
+        return pixels
 
     def at(self, along: Floats) -> Floats:
         across: Floats = np.interp(along, self.along, self.across)
@@ -92,9 +93,9 @@ def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> lis
         return []
     marked = np.zeros((row.max() + 2, strip.max() + 1), np.uint8)
     marked[row, strip] = marked[row + 1, strip] = 1
-    label = cv2.connectedComponents(marked)[1][row, strip]
+    label = cv2.connectedComponents(marked)[1][row, strip].astype(np.int64)
     # Where a chain forks, each strip keeps its strongest crest.
-    place = label.astype(np.int64) * marked.shape[1] + strip
+    place = label * marked.shape[1] + strip
     order = np.flatnonzero(np.bincount(label)[label] >= SHORTEST)
     order = order[np.argsort(place[order] * 256 - prominence[order])]
     order = order[np.diff(place[order], prepend=-1) > 0]

@@ -43,7 +43,7 @@ def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     along = np.arange(stops[0], stops[-1] + 1)
     pixels = band(darkness, along, ridge.at(along))
     middle = pixels[BESIDE - 1 : BESIDE + 2].max(axis=0)
-    level, dots = np.sort(middle)[[len(middle) // 2, len(middle) * 3 // 4]].tolist()
+    floor, level, dots = np.sort(middle)[[len(middle) // 3, len(middle) // 2, len(middle) * 3 // 4]].tolist()
     reach = min(half_width(pixels.mean(axis=1), 0.3) + 2, BESIDE)
     beside = np.maximum(pixels[BESIDE - reach], pixels[BESIDE + reach])
     gaps = middle < min(DOT_GAP * dots, dots - DEEP)
@@ -55,7 +55,7 @@ def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.5
     solid |= clear > BARE and broken.mean() < 0.06
     dotted = not solid and clear > CLEAR and regular(np.flatnonzero(gaps[1:] & ~gaps[:-1]), len(stops) - 1)
-    return replace(ridge, strength=max(level if solid else dots, 1), clear=clear) if solid or dotted else None
+    return replace(ridge, strength=max(floor if solid else dots, 1), clear=clear) if solid or dotted else None
 
 
 def regular(dots: Integers, cells: int) -> bool:
@@ -75,4 +75,5 @@ def stretches(ridge: Ridge, junctions: Floats) -> Integers:
         junctions = np.array([start, *junctions[(junctions > start + 12) & (junctions < end - 12)], end])
     stops = np.unique(junctions.astype(int))
     parts = np.append(0, np.cumsum(np.diff(stops) // LONGEST_STRETCH + 1))
-    return np.interp(np.arange(parts[-1] + 1), parts, stops).astype(int)
+    divided: Integers = np.interp(np.arange(parts[-1] + 1), parts, stops).astype(int)
+    return divided

@@ -1,0 +1,196 @@
+"""Where the cells are and which of them are written in. No network is asked."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from inkdigit.common.errors import InputError
+from inkdigit.imaging.flatten import darkness
+from inkdigit.reading.tables.finding import find_tables
+from tests.ruled_sheets import (
+    BOXES,
+    FRAMES,
+    PAPERS,
+    RULES,
+    Camera,
+    Sheet,
+    Style,
+    any_camera,
+    any_style,
+    sheet_with_table,
+)
+
+ASKEW = Camera(turn=3, perspective=0.04, curl=0.015)
+
+
+def found(sheet, camera=ASKEW):
+    return find_tables(darkness(sheet.photo(camera)))
+
+
+def pattern(table):
+    return ["".join("_" if not f.line else "x" if f.legible else "?" for f in row) for row in table.rows]
+
+
+def expected(texts):
+    return ["".join("x" if text else "_" for text in row) for row in texts]
+
+
+def is_found(sheet, camera=ASKEW):
+    return list(map(pattern, found(sheet, camera))) == list(map(expected, sheet.tables))
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_any_kind_of_rule(rules, rng):
+    assert is_found(sheet_with_table(rng, style=Style(rules=rules, headed=True, printed=0.3)))
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_with_or_without_a_frame(frame, rng):
+    assert is_found(sheet_with_table(rng, style=Style(frame=frame, headed=True, empty=0)))
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        Camera(turn=-32),
+        Camera(turn=17, desk=True),
+        Camera(perspective=0.12),
+        Camera(curl=0.05),
+        Camera(blur=2.2),
+    ],
+)
+def test_any_way_of_photographing(camera, rng):
+    assert is_found(sheet_with_table(rng), camera)
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        Style(astray=0.3),
+        Style(striped=True),
+        Style(ink=0.3, printed=0.3),
+        Style(row_height=22, named=True, printed=1),
+        Style(row_height=28, fill=0.7, aligned=True, empty=0),
+        Style(row_height=28, fill=0.7, rules="faint", printed=1),
+    ],
+    ids=["across-rules", "striped", "pencil-and-print", "names", "column-of-ones", "faint-and-crowded"],
+)
+def test_any_writing(style, rng):
+    assert is_found(sheet_with_table(rng, rows=8, style=style))
+
+
+@pytest.mark.parametrize("paper", PAPERS[1:])
+def test_a_table_drawn_on_ruled_paper(paper, rng):
+    assert is_found(sheet_with_table(rng, style=Style(rules="by-hand"), paper=paper))
+
+
+def test_varied_sheets_mostly_have_their_rows_and_columns():
+    right = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        sheet = sheet_with_table(rng, int(rng.integers(3, 8)), int(rng.integers(2, 5)), any_style(rng))
+        shapes = [(len(table.rows), len(table.rows[0])) for table in found(sheet, any_camera(rng))]
+        right += shapes == [np.shape(sheet.tables[0])]
+    assert right >= 17
+
+
+def test_a_merged_heading_is_one_cell(rng):
+    sheet = sheet_with_table(rng, style=Style(titled=True, headed=True))
+    (table,) = found(sheet)
+    assert pattern(table)[0].count("x") == 1
+    assert pattern(table)[1:] == expected(sheet.tables[0])[1:]
+
+
+def test_several_tables_stay_apart(rng):
+    sheet = Sheet(900, 620, rng)
+    sheet.table(50, 40, 4, [110, 110, 110], Style())
+    sheet.table(430, 70, 3, [100] * 4, Style())
+    sheet.table(50, 275, 5, [165, 165], Style())
+    assert is_found(sheet, Camera())
+
+
+def test_a_table_that_the_picture_cuts_keeps_its_columns_in_place(rng):
+    sheet = sheet_with_table(rng, 4, 4, Style(empty=0, aligned=True), uneven=0)
+    (table,) = find_tables(darkness(sheet.photo(Camera())[:, 120:]))
+    assert pattern(table) == ["?xxx"] * 4
+
+
+def test_two_lines_in_a_cell_are_not_read_as_one(rng):
+    sheet = Sheet(500, 420, rng)
+    sheet.table(50, 50, 4, [130] * 3, Style(row_height=80, empty=1))
+    for text, x, y in [("12", 115, 90), ("34", 245, 152), ("56", 245, 188), ("78", 375, 330)]:
+        sheet.write(text, x, y, 26)
+    assert list(map(pattern, found(sheet))) == [["x__", "_?_", "___", "__x"]]
+
+
+def test_a_line_through_a_row_makes_no_new_row(rng):
+    sheet = sheet_with_table(rng, 5, 3, Style(empty=0))
+    sheet.rule([((66, 195), (sheet.width - 66, 195))])
+    assert list(map(pattern, found(sheet))) == [["xxx", "xxx", "???", "xxx", "xxx"]]
+
+
+def test_show_through_and_specks_leave_a_cell_empty(rng):
+    sheet = sheet_with_table(rng, style=Style(printed=1, empty=0.5))
+    for y in range(85, sheet.height - 70, 37):
+        sheet.write("80362594170", sheet.width / 2, y, 26, ink=0.1)
+    cv2.circle(sheet.light, (80, 130), 1, 0.3, -1)
+    assert is_found(sheet)
+
+
+@pytest.mark.parametrize("astray", [0.05, 0.2])
+@pytest.mark.parametrize("kind", BOXES)
+def test_a_row_of_boxes(kind, astray, rng):
+    sheet = Sheet(640, 200, rng)
+    sheet.boxes(50, 70, "401712", 8, kind, astray=astray)
+    (row,) = found(sheet)
+    assert row.kind == "boxes"
+    assert pattern(row)[0].replace("_", "") == "xxxxxx"
+
+
+@pytest.mark.parametrize("desk", [False, True])
+@pytest.mark.parametrize("pitch", [18, 45])
+@pytest.mark.parametrize("paper", PAPERS)
+def test_paper_is_no_table(paper, pitch, desk, rng):
+    sheet = Sheet(800, 560, rng)
+    sheet.paper(paper, pitch, darkness=0.35)
+    sheet.rule([((110, 0), (110, 560))], darkness=0.4)
+    for text, y in [("1411", 110), ("74.1", 250), ("-808", 390)]:
+        sheet.write(text, 380, y, 42)
+    assert not found(sheet, replace(ASKEW, desk=desk))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (8, 8), (21, 900), (900, 21), (64, 250), (480, 640)])
+def test_noise_is_no_table(shape, rng):
+    assert not find_tables(darkness(rng.integers(256, size=shape, dtype=np.uint8)))
+
+
+def test_any_lines_at_all_give_whole_rows():
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        ink = np.zeros(rng.integers(20, 400, 2), np.uint8)
+        for _ in range(rng.integers(3, 40)):
+            start, axis = rng.integers(-20, 400, 2), rng.permutation([1, rng.normal(0, 0.05)])
+            end = (start + axis * rng.uniform(-400, 400)).astype(int)
+            cv2.line(ink, start.tolist(), end.tolist(), int(rng.integers(20, 255)), int(rng.integers(1, 5)))
+        assert all(len({len(row) for row in table.rows}) == 1 for table in find_tables(ink))
+
+
+def ruled(rows, columns):
+    ink = np.zeros((rows * 14 + 41, columns * 22 + 41), np.uint8)
+    ink[20:-20:14, 20:-20] = ink[20:-20, 20:-20:22] = 200
+    return ink
+
+
+def test_cells_up_to_the_limit_and_past_it():
+    (table,) = find_tables(ruled(100, 50))
+    assert (len(table.rows), len(table.rows[0])) == (100, 50)
+    with pytest.raises(InputError, match="5,000 cells") as refusal:
+        find_tables(ruled(101, 50))
+    assert refusal.value.code == "too_many_cells"
