@@ -111,8 +111,9 @@ class LineReader:
             unread = np.pad(chances.argmax(axis=1) == ALPHABET.index(UNREAD), 1)
             return voting.decided(chances, opinions, alone=~(unread[:-2] | unread[2:]))
         say = voting.SAY_ON_STROKES if isinstance(line.ink, Drawing) else voting.SAY_ON_PICTURES
-        whole = np.array([segment.whole for segment in own.values()])
-        return voting.voted(chances, opinions, np.where(whole, say, voting.SAY_WHEN_CUT))
+        says = np.where([segment.whole for segment in own.values()], say, voting.SAY_WHEN_CUT)
+        tuned = "lines" in self.digits.model.training
+        return voting.voted(chances, opinions, says * (voting.SAY_AFTER_TUNING if tuned else 1))
 
 
 def marks_among(candidates: Candidates) -> list[int]:

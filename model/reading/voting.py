@@ -13,6 +13,7 @@ DIGIT_OUTPUTS = slice(ALPHABET.index(DIGITS[0]), ALPHABET.index(DIGITS[-1]) + 1)
 SIGN_OUTPUTS = [ALPHABET.index(sign) for sign in SIGNS]
 # A vote is the network's chance to this power, so 0 would be no say.
 SAY_ON_STROKES, SAY_ON_PICTURES, SAY_WHEN_CUT = 1.0, 0.8, 0.3
+SAY_AFTER_TUNING = 0.5  # a factor on those, once the line network has learned the user's own lines
 FALLIBLE = 0.004  # added to each of the digit network's chances: it is never that sure
 UNRECOGNISED = 0.02  # the share of real digits that it takes for none
 SHARPNESS = 0.85  # on all chances: the networks are surer of real hands than they should be

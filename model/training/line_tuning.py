@@ -29,7 +29,7 @@ from inkdigit.training.line_examples import LineExample, batches_of, outputs_for
 
 HYPERPARAMETERS = Hyperparameters(Muon(), rate=0.0005, batch=32, schedule="one-cycle")
 LOT = 1600  # lines that are prepared together: 50 steps
-MOST_COPIES = 60  # of each of the user's lines, over all of training
+MOST_COPIES = 120  # of each of the user's lines, over all of training
 USUAL_LOTS, LEAST_LOTS, LEAST_PASSES = 15, 3, 3
 SEPARATORS = ".,-/:= "
 STAGE = "Learning the lines"
