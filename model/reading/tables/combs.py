@@ -11,6 +11,7 @@ from inkdigit.reading.tables.vetting import BESIDE, as_rule, band, half_width
 FEWEST = 4  # boxes in a comb; fewer could be evenly spaced by chance
 NARROWEST = 14  # pixels across a box
 TOOTH = 0.45  # of the base line's darkness, that a tooth has
+DARKEST_TOOTH = 1.7  # likewise, at most
 FAINTEST = 20  # grey levels of the base line
 SHORTEST_TOOTH = 2  # pixels beyond the base line's edge
 ABOVE_A_COMB = 1.3  # of a box's width: the height that is written in
@@ -35,8 +36,9 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
         return None
     middles = (starts + ends) / 2 - 1
     left, right = middles[0], middles[-1]
+    fewest = max(FEWEST, len(starts) // 3)  # the writing touches the line too, but not everywhere
     near = cv2.dilate(inked[None].view(np.uint8), np.ones((1, 3), np.uint8))[0]
-    for count in range(min(len(starts) - 1, int((right - left) / NARROWEST)), FEWEST - 1, -1):
+    for count in range(min(len(starts) - 1, int((right - left) / NARROWEST)), fewest - 1, -1):
         share = np.arange(count + 1) / count
         places = left + (right - left) * share * (1 + FORESHORTENINGS * (1 - share))
         fitting = places[near[(places + 1).astype(int)].all(axis=1)]
@@ -99,7 +101,8 @@ def combed(darkness: Raster, top: Rule, base: Rule, places: Floats, leans: Float
     )
     heights = np.cumprod(pixels > TOOTH * np.median(pixels[:, SHORTEST_TOOTH + 2]), axis=1).sum(axis=1)
     height = np.median(heights)
-    if (np.abs(heights - height) <= 2 + 0.15 * height).mean() < 0.6:
+    alike = np.median(pixels[:, SHORTEST_TOOTH + 2]) < DARKEST_TOOTH * base.strength
+    if not alike or (np.abs(heights - height) <= 2 + 0.15 * height).mean() < 0.6:
         return None
     heights[1:-1] = np.where(heights[1:-1] >= len(rise) - 2, heights[1:-1], height)
     drawn = (y >= (feet - heights)[:, None]) & (y <= feet[:, None])

@@ -18,6 +18,7 @@ FEWEST_SQUARES = 16
 LARGE = 130  # cells: more squares than a puzzle has
 FILLED = 0.35  # of its cells: a table of squares that has no frame has writing in more
 SPREAD = 0.7  # of its rows and of its columns, likewise
+CROSSED = 0.4  # of the written cells
 MARGIN = 0.3  # of the width of lined paper, at most, is outside its margin lines
 
 
@@ -82,12 +83,17 @@ def rulings_in(grid: Grid, darkness: Raster, ridges: list[Ridge]) -> float:
 
 def is_used(layout: Layout) -> bool:
     """Whether the writing keeps to the cells, in most rows and columns, as in a tightly cropped puzzle."""
-    filled, marks = layout.filled(), layout.marks
+    filled = layout.filled()
     if not filled.any():
         return False
+    return min(filled.any(axis=0).mean(), filled.any(axis=1).mean()) >= SPREAD and not is_crossed(layout)
+
+
+def is_crossed(layout: Layout) -> bool:
+    """Whether the writing of many cells crosses their rules."""
+    marks = layout.marks
     crossing = np.bincount(layout.cell, layout.ruled[marks.y, marks.x] & marks.dark) > marks.height / 8
-    spread = min(filled.any(axis=0).mean(), filled.any(axis=1).mean())
-    return bool(spread >= SPREAD and crossing.sum() < 0.4 * filled.sum())
+    return bool(crossing.sum() > CROSSED * layout.filled().sum())
 
 
 def lines_under(grid: Grid, ridges: list[Ridge]) -> list[Rule]:
@@ -125,6 +131,9 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
     ignored = layout.marks.height >= usual(np.diff(layout.straight.rows.places))
     faint = darkness_of(grid.horizontal) < max(LIGHTER * layout.marks.strength, PALE)
     if ignored and not framed:
+        return True
+    squares = is_square(usual(grid.heights), usual(grid.widths)) and evenly_spaced(grid.widths)
+    if squares and faint and len(filled) > 1 and filled.mean() < 2 * FILLED and is_crossed(layout):
         return True
     if has_squares(grid):
         suspect = ignored or not framed or (faint and grid.cells > LARGE)

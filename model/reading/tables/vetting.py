@@ -14,6 +14,7 @@ DOT_GAP = 0.6  # of the dots' darkness, which blur leaves between them
 BREAK = 0.4  # of the ridge's darkness: anything lighter is a break in it
 CROWDED_BREAK = 0.7  # likewise, with writing close beside it, where blur fills the breaks
 DEEP = 14  # grey levels that a break is at least deep, so that the grain on a faint rule is none
+THICKEST_DOT = 6  # pixels from the middle of a dotted rule to the paper beside it
 DOTS = 2.3  # breaks to a cell; writing has two, one before it and one after
 CLEAR = 0.6  # of a dotted rule's length has bare paper on both sides
 BARE = 0.85  # likewise, for a rule that may fade here and there
@@ -54,8 +55,19 @@ def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     )
     solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.5
     solid |= clear > BARE and broken.mean() < 0.06
-    dotted = not solid and clear > CLEAR and regular(np.flatnonzero(gaps[1:] & ~gaps[:-1]), len(stops) - 1)
-    return replace(ridge, strength=max(floor if solid else dots, 1), clear=clear) if solid or dotted else None
+    if solid:
+        return replace(ridge, strength=floor, clear=clear) if floor else None
+    dotted = clear > CLEAR and regular(np.flatnonzero(gaps[1:] & ~gaps[:-1]), len(stops) - 1)
+    return replace(ridge, strength=dots, clear=clear) if dotted and alone(pixels, reach, dots) else None
+
+
+def alone(pixels: Raster, reach: int, dots: float) -> bool:
+    """The edge of a line of print is evenly broken too, but the rest of the print is close beside it."""
+    if reach > THICKEST_DOT:
+        return False
+    around = np.vstack([pixels[BESIDE - reach - 3 : BESIDE - reach + 1], pixels[BESIDE + reach :][:4]])
+    inked = cv2.dilate(around.max(axis=0)[None], np.ones((1, 5), np.uint8)) > max(0.6 * dots, DEEP)
+    return bool(inked.mean() < 0.5)
 
 
 def regular(dots: Integers, cells: int) -> bool:

@@ -166,6 +166,23 @@ def test_paper_is_no_table(paper, pitch, desk, rng):
     assert not found(sheet, replace(ASKEW, desk=desk))
 
 
+def test_dense_print_is_no_table(rng):
+    sheet = Sheet(800, 700, rng)
+    for y in range(40, 670, 20):
+        words = (str(rng.integers(10**3, 10**5)) for _ in range(13))
+        sheet.write(" ".join(words), 400, y, 12, printed=True)
+    assert not found(sheet, Camera(blur=0.3, noise=0))
+
+
+@pytest.mark.parametrize("rule", ["solid", "dotted", "dashed"])
+def test_a_number_on_a_line_is_no_comb(rule, rng):
+    sheet = Sheet(400, 160, rng)
+    sheet.rule([((105, 98), (295, 98))], rule)
+    for place in range(7):
+        sheet.write("1", 110 + 30 * place, 80, 40)
+    assert not found(sheet, Camera())
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (8, 8), (21, 900), (900, 21), (64, 250), (480, 640)])
 def test_noise_is_no_table(shape, rng):
     assert not find_tables(darkness(rng.integers(256, size=shape, dtype=np.uint8)))
