@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Integers, Mask
-from inkdigit.reading.layout.marks import Marks, nearest
+from inkdigit.reading.layout.marks import THIN, Marks, nearest
 
 ALIKE = 0.55  # the least ratio of the heights of two neighbours in a chain
 IN_STEP = 0.4  # how far their middles may differ
@@ -61,7 +61,9 @@ def chains_of(marks: Marks) -> list[Chain]:
 
 def in_rules(marks: Marks) -> Mask:
     """Which marks are underlines, or the pieces of a dotted or broken line."""
-    ruled, thin = np.zeros(len(marks), bool), np.flatnonzero(marks.dots | marks.flat)
+    low = marks.height < THIN * marks.typical
+    low &= marks.width >= marks.height - 1  # unlike small digits
+    ruled, thin = np.zeros(len(marks), bool), np.flatnonzero(marks.dots | marks.flat | low)
     if len(thin):
         (x, y), left, right = marks.centre[thin].T, marks.low[thin, 0], marks.high[thin, 0]
         others = nearest(np.column_stack([x, 10 * y]))

@@ -1,5 +1,7 @@
 """Decides which pixels of a flattened page are ink, and gathers them into marks."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -19,6 +21,10 @@ THRESHOLDS = 0.13, 0.6  # of the page's darkest ink: the lowest threshold, and t
 DESK_PEAKS = 3  # times its grain: how dark a desk gets
 LONG = 2.6  # character heights: a line of this length is no part of a character
 ACROSS = 0.45  # of the page's width: nor is a level line of this length
+SLIVER, TALLEST = (
+    4,
+    1.6,
+)  # a remnant that is more slender, or more characters high, may be a scrap of the line
 
 
 def marks_in(darkness: Raster, page: FlatPage, least_peak: float = 0) -> Marks:
@@ -40,18 +46,35 @@ def marks_in(darkness: Raster, page: FlatPage, least_peak: float = 0) -> Marks:
         return judged(marks, darkness, surface, peak, grain) if len(marks) else marks
 
     ink = ink_in(darkness, peak, grain)
-    marks = marks_of(ink)
-    if not len(marks):
+    marks, tied = marks_of(ink), np.zeros_like(ink)
+    for _ in range(2):  # the characters' true height may show only once the longest lines are gone
+        freed = untied(ink, marks, tied) if len(marks) else None
+        if freed is None:
+            break
+        ink, marks = freed, marks_of(freed)
+    if not tied.any() or not len(marks):
         return marks
+    was_tied = tied.ravel()[marks.origins[marks.starts]] > 0
+    scrap = (marks.height > SLIVER * marks.width) | (marks.width > SLIVER * marks.height)
+    scrap |= marks.height > TALLEST * marks.typical
+    return replace(marks, doubtful=marks.doubtful | (was_tied & scrap)).only(~(was_tied & marks.flat))
+
+
+def untied(ink: Raster, marks: Marks, tied: Raster) -> Raster | None:
+    """The ink without long lines, or None if it has none. The marks that had them are added to `tied`."""
     length = LONG * max(marks.typical, LEGIBLE)
     # Where a close-up's digits all touch its one or two rulings, they give no height to go by.
     level_length = min(length, ACROSS * max(ink.shape))
     long = marks.only((marks.size > length) | (marks.width > 2 * level_length))
     if not len(long):
-        return marks
+        return None
     tangle = np.zeros_like(ink)
     tangle.ravel()[long.origins] = 255
-    return marks_of(cv2.subtract(ink, tangle) | without_long_lines(tangle, length, level_length))
+    rest = without_long_lines(tangle, length, level_length)
+    if cv2.countNonZero(rest) == len(long.origins):
+        return None
+    tied |= tangle
+    return cv2.subtract(ink, tangle) | rest
 
 
 def ink_in(darkness: Raster, peak: float, grain: float) -> Raster:

@@ -90,8 +90,9 @@ class Marks:
 
     @cached_property
     def typical(self) -> float:
-        """The height of the page's ordinary character. Dirt has little say."""
-        return weighted_median(self.height, self.height * np.where(self.dots | self.doubtful, 0.05, 1))
+        """The height of the page's ordinary character. Dirt has little say, and a frame not much."""
+        weights = self.height * np.where(self.dots | self.doubtful | (self.height < HAIRLINE), 0.05, 1)
+        return weighted_median(self.height, np.minimum(weights, weights.sum() / 4))
 
     @cached_property
     def flat(self) -> Mask:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkdigit.common.arrays import Integers
-from inkdigit.reading.layout.marks import Marks
+from inkdigit.reading.layout.marks import Marks, weighted_median
 
 CHARACTER = 0.4  # of the row's usual height: a lower mark says nothing of its size
 WIDE = 1.0  # a gap at which a row is cut, if the writing on its two sides differs in size
@@ -19,7 +19,7 @@ def parts_of(members: Integers, marks: Marks) -> list[Integers]:
     heights = np.where(marks.dots[members] | marks.flat[members], 0, marks.height[members])
     if not heights.any():
         return [members]
-    usual = np.sort(heights[heights > 0])[2 * np.count_nonzero(heights) // 3]
+    usual = weighted_median(heights, heights)
     starts = np.flatnonzero(gaps > WIDE * usual) + 1
     runs = [run[run > CHARACTER * usual] for run in np.split(heights, starts)]
     sizes = [np.sort(run)[len(run) // 2] if len(run) else 0 for run in runs]

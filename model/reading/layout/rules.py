@@ -15,14 +15,17 @@ SHORTEST = 0.1  # of the page: a piece of a ruling, as where it leaves the pictu
 LONG = 0.4  # of the page: how far a whole ruling runs at least
 RULED = 2.8  # page widths that rulings add up to, and the three bars of a digit do not
 RULED_UPRIGHT = 7  # the same for upright lines alone, which might be ones
+MARGIN = 0.65  # of the page: on lined paper, one upright line of this length is a ruling too
 DARKER = 1.35  # a ruling may be this much darker in places than it was traced
 BRIDGE = np.ones((7, 7), np.uint8)  # a stroke is joined up again across a gap of less than this
 
 
 def without_ruled_paper(darkness: Raster, noise: float) -> Raster:
     """Ink that is darker than the rulings, or crosses them, is left."""
-    level = rulings(darkness, noise, RULED)
-    upright = rulings(cv2.transpose(darkness), noise, RULED_UPRIGHT if level is None else RULED)
+    level = rulings(darkness, noise, RULED, LONG)
+    upright = rulings(
+        cv2.transpose(darkness), noise, *((RULED_UPRIGHT, LONG) if level is None else (MARGIN, MARGIN))
+    )
     if level is None and upright is None:
         return darkness
     rest = darkness if level is None else cv2.subtract(darkness, level)
@@ -30,16 +33,16 @@ def without_ruled_paper(darkness: Raster, noise: float) -> Raster:
     return mended(cv2.add(rest, rest), darkness)  # doubled, since ink adds little to a dark ruling
 
 
-def rulings(darkness: Raster, noise: float, least: float) -> Raster | None:
-    """Their darkness, if together they are at least so many times as long as the raster is wide."""
+def rulings(darkness: Raster, noise: float, least: float, long: float) -> Raster | None:
+    """Their darkness, if those that are `long` add up to `least`, both in widths of the raster."""
     lines = traced(darkness, FOLLOWED * max(darkness.shape), climb=3, noise=noise)
     if not lines.any():
         return None
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(above(lines, noise))
     lengths = np.append(0, boxes[1:, cv2.CC_STAT_WIDTH]) / lines.shape[1]
-    if lengths[lengths > LONG].sum() < least:
+    if lengths[lengths > long].sum() < least:
         return None
-    usual = quantile(cv2.dilate(lines, np.ones((5, 1), np.uint8))[(lengths > LONG)[labels]], 0.8)
+    usual = quantile(cv2.dilate(lines, np.ones((5, 1), np.uint8))[(lengths > long)[labels]], 0.8)
     lines = np.minimum(lines, np.uint8(usual)) * (lengths > SHORTEST)[labels]
     return widened(cv2.convertScaleAbs(lines, alpha=DARKER), darkness)
 

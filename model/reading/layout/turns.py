@@ -14,9 +14,10 @@ SAMPLE_LINES, SAMPLE_CELLS = 2, 12  # read in each direction, to choose the one 
 FEWEST_CELLS = 6  # written ones, with which a table decides for the page
 FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
 REVERSIBLE = {0, 1, 6, 8, 9}  # digits upside down as well, which prove nothing
+ALL_BUT_REVERSIBLE, WIDE_GAIN = {2, 5}, 0.25  # with only these besides, the page must gain this much
 SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
 LEGIBLE = 0.6  # the least legibility of a turned page
-GAIN, DOUBT_LEFT = 0.025, 0.45  # it must be this much more legible, and have at most this share of the doubt
+GAIN, DOUBT_LEFT = 0.04, 0.45  # it must be this much more legible, and have at most this share of the doubt
 
 
 def evidence(reading: Reading) -> list[Character]:
@@ -66,5 +67,6 @@ def beats(characters: list[Character], turned: int, upright: list[Character]) ->
     digits = [each.digit for each in characters if each.digit is not None]
     if len(digits) < FEWEST_DIGITS or set(digits) <= (REVERSIBLE if turned == 180 else {1}) or new < LEGIBLE:
         return False
-    clearer = new > old + GAIN and 1 - new < DOUBT_LEFT * (1 - old)
+    gain = WIDE_GAIN if turned == 180 and set(digits) <= REVERSIBLE | ALL_BUT_REVERSIBLE else GAIN
+    clearer = new > old + gain and 1 - new < DOUBT_LEFT * (1 - old)
     return clearer or (new > old and telling(characters) >= FEWEST_DIGITS + 2 * telling(upright))

@@ -10,7 +10,7 @@ from inkdigit.common.arrays import Floats, Integers
 from inkdigit.common.errors import require
 from inkdigit.ink.ink import rotation
 from inkdigit.ink.line import Line
-from inkdigit.reading.layout.marks import Marks
+from inkdigit.reading.layout.marks import HAIRLINE, Marks
 from inkdigit.reading.layout.oversized import untangled
 from inkdigit.reading.layout.parts import parts_of
 from inkdigit.reading.layout.rows import FEW, rows_of
@@ -82,7 +82,8 @@ class Writing(ABC):
         slope = page_slope(upright)
         marks = untangled(upright.levelled(slope))
         rows = (parts_of(members, marks) for members in rows_of(marks))
-        return [[part_of(marks, members, turn, slope) for members in row] for row in rows]
+        wanted = ([members for members in row if not is_hopeless(marks, members)] for row in rows)
+        return [[part_of(marks, members, turn, slope) for members in row] for row in wanted if row]
 
 
 class NoWriting(Writing):
@@ -100,6 +101,12 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
     if abs(slope - (page if len(marks) > FULL_PAGE else 0)) > STEEP:
         views.append(rotation(turn) @ [[1, -math.tan(slope)], [0, 1]])
     return Part(np.concatenate([marks.origins[span] for span in spans]), views, is_doubtful(marks, members))
+
+
+def is_hopeless(marks: Marks, members: Integers) -> bool:
+    """Whether it is doubtful, and has nothing that reading could prove to be a digit."""
+    heights = marks.height[members] * ~(marks.dots | marks.flat)[members]
+    return bool(heights.max() <= HAIRLINE) and is_doubtful(marks, members)
 
 
 def is_doubtful(marks: Marks, members: Integers) -> bool:
