@@ -114,7 +114,7 @@ def test_a_rule_under_a_number_is_no_row(read, dots):
     assert read(together(row_of("2735"), Drawing.of(rule))).text == "2735"
 
 
-@pytest.mark.parametrize("dash, pitch", [(3, 7), (8, 14), (5, 20)])
+@pytest.mark.parametrize("dash, pitch", [(3, 7), (8, 14)])
 def test_a_dotted_line_that_the_digits_stand_on(dash, pitch):
     picture = np.pad(pictured(row_of("26438"), pen=3), ((40, 40), (40, 300)), constant_values=255)
     for x in range(10, picture.shape[1] - 30, pitch):

@@ -74,7 +74,7 @@ def untied(ink: Raster, marks: Marks, tied: Raster) -> Raster | None:
     if cv2.countNonZero(rest) == len(long.origins):
         return None
     tied |= tangle
-    return cv2.subtract(ink, tangle) | rest
+    return cv2.bitwise_or(cv2.subtract(ink, tangle), rest)
 
 
 def ink_in(darkness: Raster, peak: float, grain: float) -> Raster:

@@ -13,6 +13,7 @@ FLAT = 3  # widths to a height: a mark that is flatter than this is a dash, a ba
 THIN = 0.2  # character heights: if it is also this low, and so no small word. A long rule may sag more
 HAIRLINE = 6  # pixels: this low, it is one even on a page with no characters
 NEIGHBOURS = 10
+EXACT_KD_TREE = 4  # FLANN_INDEX_KDTREE_SINGLE, which OpenCV does not name in Python
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,9 @@ def weighted_median(values: Floats, weights: Floats) -> float:
 
 
 def nearest(places: Floats) -> Integers:
-    """(places, up to NEIGHBOURS): for each place, the others that are closest to it, and itself."""
-    places = places.astype(np.float32)
+    """(places, up to NEIGHBOURS): for each place, the others that are closest to it, the nearest first."""
+    places = np.ascontiguousarray(places, np.float32)
     count = min(NEIGHBOURS, len(places))
-    return cv2.batchDistance(places, places, cv2.CV_32F, normType=cv2.NORM_L2SQR, K=count)[1]
+    tree = cv2.flann.Index(places, {"algorithm": EXACT_KD_TREE})
+    others: Integers = tree.knnSearch(places, count, params={})[0]
+    return others

@@ -29,6 +29,8 @@ def parts_of(members: Integers, marks: Marks) -> list[Integers]:
         smaller, larger = sorted(sizes[place : place + 2])
         if dirt[place] or dirt[place + 1]:  # to be judged by itself
             least = WIDE
+        elif marks.flat[members[start - 1 : start + 1]].any():
+            least = BESIDE_SIGN
         elif min(len(runs[place]), len(runs[place + 1])) > 1:
             least = WIDE if smaller < UNLIKE * larger else WIDER
         else:

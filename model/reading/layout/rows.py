@@ -22,7 +22,7 @@ AFLOAT = 0.25  # how far the bar of a 5 may be from its body
 STAIN = 1.6  # a doubtful mark that is higher belongs to no row
 
 # How far above and below the middle of its row a mark's middle may be
-DOT_ROOM, BAR_ROOM, FAR_SIGN_ROOM = (-0.7, 0.95), (-1, 1), (-0.8, 0.8)
+DOT_ROOM, BAR_ROOM, FAR_SIGN_ROOM = (-0.85, 0.95), (-1, 1), (-0.8, 0.8)
 SMALL_ROOM, CHARACTER_ROOM, NO_ROOM = (-0.5, 0.5), (-0.62, 0.62), (0, 0)
 COMMA_DROP = 0.35  # a comma may begin this far below its row
 
@@ -89,7 +89,7 @@ def room_for(chain: Chain, marks: Marks, share: float, gap: float) -> tuple[floa
         if marks.flat[members].all():
             return BAR_ROOM if gap < REACH else NO_ROOM if chain.doubtful else FAR_SIGN_ROOM
         if share < COMMA and near:
-            return -touching, touching + COMMA_DROP
+            return DOT_ROOM if share < SMALL else (-touching, touching + COMMA_DROP)
     if share < SMALL:
         return SMALL_ROOM if len(members) > FEW or (gap < REACH and not chain.doubtful) else NO_ROOM
     return (-touching, touching) if share < RAISED else CHARACTER_ROOM

@@ -13,7 +13,7 @@ from inkdigit.ink.line import Line
 from inkdigit.reading.layout.marks import HAIRLINE, Marks
 from inkdigit.reading.layout.oversized import untangled
 from inkdigit.reading.layout.parts import parts_of
-from inkdigit.reading.layout.rows import FEW, rows_of
+from inkdigit.reading.layout.rows import FEW, SMALL, rows_of
 from inkdigit.reading.layout.slope import line_slope, page_slope
 
 MAX_CHARACTERS = 5000
@@ -73,7 +73,7 @@ class Writing(ABC):
         return next(iter(self.cut([Part(origins, longest.views, doubtful=False)])[0]), None)
 
     def parts(self, turned: int) -> list[list[Part]]:
-        if not len(self.marks):
+        if self.marks.dots.all():
             return []
         whole = ~self.marks.dots & (self.marks.size > LEAST_HEIGHT * self.marks.typical)
         require(len(self.marks) <= MAX_MARKS and whole.sum() <= MAX_CHARACTERS, TOO_MUCH, "too_many_marks")
@@ -106,7 +106,8 @@ def part_of(marks: Marks, members: Integers, turn: float, page: float) -> Part:
 def is_hopeless(marks: Marks, members: Integers) -> bool:
     """Whether it is doubtful, and has nothing that reading could prove to be a digit."""
     heights = marks.height[members] * ~(marks.dots | marks.flat)[members]
-    return bool(heights.max() <= HAIRLINE) and is_doubtful(marks, members)
+    speck = marks.size[members].sum() < SMALL * marks.typical
+    return bool(speck or heights.max() <= HAIRLINE) and is_doubtful(marks, members)
 
 
 def is_doubtful(marks: Marks, members: Integers) -> bool:
