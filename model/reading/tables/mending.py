@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Raster
+from inkdigit.common.arrays import Floats, Integers, Raster
 from inkdigit.reading.tables.ridges import STRIP, Ridge, chains, crests, in_strips
+from inkdigit.reading.tables.vetting import without_print
 
 FARTHEST = 30  # strips for which a ridge is followed under writing
 EARNED = 16  # strips: a piece this long is followed for its own length again, and a shorter one for less
@@ -12,12 +13,15 @@ STILL_DARK = 0.55  # of a ridge's darkness
 WHITE_GAP = 0.1  # of its length, that a rule may fade out for
 LONGEST_GAP = 24  # pixels, likewise
 IN_LINE = 3  # pixels by which two pieces of one rule may miss each other
+RISE = 30  # pixels that a sloping rule may climb while it is hidden
+MOST = 1500  # ridges each way: the longest are kept, which bounds the work on any texture
 BASE = 20  # crests at a ridge's end, which give its direction there
 
 
 def find_ridges(darkness: Raster) -> list[Ridge]:
     strips = in_strips(darkness)
-    pieces = chains(*crests(strips))
+    pieces = without_print(darkness, chains(*crests(strips)))
+    pieces = sorted(pieces, key=lambda piece: -len(piece.along))[:MOST]
     if not pieces:
         return []
     strips = cv2.blur(strips, (3, 3))
@@ -36,7 +40,7 @@ def find_ridges(darkness: Raster) -> list[Ridge]:
         (left, left_y), (right, right_y) = starts.tips[first], ends.tips[run[-1]]
         whole = np.arange(left, right + 1, STRIP)
         ridges.append(Ridge(whole, np.interp(whole, [left, *along, right], [left_y, *across, right_y])))
-    return ridges
+    return without_print(darkness, ridges)
 
 
 class End:
@@ -72,15 +76,25 @@ def sample(strips: Raster, x: Floats, y: Floats) -> Floats:
     return values
 
 
+def near_pairs(first: Floats, second: Floats) -> tuple[Integers, Integers]:
+    """The indices of all pairs of heights that differ by less than `RISE`."""
+    order = np.argsort(second)
+    low, high = np.searchsorted(second[order], [first - RISE, first + RISE])
+    counts = high - low
+    places = np.arange(counts.sum()) + np.repeat(high - np.cumsum(counts), counts)
+    return np.repeat(np.arange(len(first)), counts), order[places]
+
+
 def successors(starts: End, ends: End, lengths: Floats) -> dict[int, int]:
     """The next piece of each piece's rule, if any. Long pieces with short gaps choose first."""
-    gap = starts.x - ends.x[:, None]
-    white = starts.tips[:, 0] - ends.tips[:, :1]
-    allowed = np.minimum(WHITE_GAP * np.minimum(lengths, lengths[:, None]), LONGEST_GAP) + STRIP
-    first, second = np.nonzero((gap > 0) & (white <= allowed) & (np.abs(starts.y - ends.y[:, None]) < 60))
+    first, second = near_pairs(ends.y, starts.y)
+    white = starts.tips[second, 0] - ends.tips[first, 0]
+    allowed = np.minimum(WHITE_GAP * np.minimum(lengths[first], lengths[second]), LONGEST_GAP) + STRIP
+    close = (starts.x[second] > ends.x[first]) & (white <= allowed)
+    first, second = first[close], second[close]
     weights = lengths[first], lengths[second]
     slope = (weights[0] * ends.slope[first] + weights[1] * starts.slope[second]) / (weights[0] + weights[1])
-    gap = gap[first, second]
+    gap = starts.x[second] - ends.x[first]
     fits = np.abs(starts.y[second] - ends.y[first] - slope * gap) < IN_LINE + gap / 100
     order = np.argsort((gap / (weights[0] + weights[1]))[fits])
     following: dict[int, int] = {}

@@ -1,6 +1,7 @@
 """Tells a rule from writing that happens to stand in line, such as a column of ones."""
 
 from dataclasses import replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ BREAK = 0.4  # of the ridge's darkness: anything lighter is a break in it
 CROWDED_BREAK = 0.7  # likewise, with writing close beside it, where blur fills the breaks
 DEEP = 14  # grey levels that a break is at least deep, so that the grain on a faint rule is none
 THICKEST_DOT = 6  # pixels from the middle of a dotted rule to the paper beside it
+CROWD = 150  # ridges: fewer are quick to vet one by one
 DOTS = 2.3  # breaks to a cell; writing has two, one before it and one after
 CLEAR = 0.6  # of a dotted rule's length has bare paper on both sides
 BARE = 0.85  # likewise, for a rule that may fade here and there
@@ -34,6 +36,27 @@ def half_width(profile: Floats, share: float) -> int:
         floor = float(side.min())
         reach = max(reach, int(np.argmax(side <= floor + share * (float(side[:2].max()) - floor))))
     return reach
+
+
+def without_print(darkness: Raster, ridges: list[Ridge]) -> list[Ridge]:
+    """A quick look at all ridges at once: the edges of print are often broken, and have ink beside them."""
+    if len(ridges) < CROWD:
+        return ridges
+    x, y = np.concatenate([(ridge.along, ridge.across + 0.5) for ridge in ridges], axis=1).astype(int)
+    counts = np.array([len(ridge.along) for ridge in ridges])
+
+    def darkest(*offsets: int) -> Raster:
+        return np.maximum.reduce(darkness[(y + np.array(offsets)[:, None]).clip(0, len(darkness) - 1), x])
+
+    def mean(values: Floats) -> Floats:
+        means: Floats = np.add.reduceat(values, np.cumsum(counts) - counts, dtype=float) / counts
+        return means
+
+    on = darkest(-1, 0, 1)
+    level = np.repeat(mean(on), counts)
+    broken = mean(on < 0.2 * level) > np.maximum(0.1, 3 / counts)
+    crowded = mean(darkest(-6, -5, -4, 4, 5, 6) > 0.6 * level) > 0.45
+    return list(compress(ridges, ~(broken & crowded)))
 
 
 def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
