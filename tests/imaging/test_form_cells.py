@@ -22,9 +22,11 @@ def test_a_digit_is_read_between_scraps_of_frame(recogniser, content, zoom):
     assert sum(answer.digit == label for answer, label in zip(answers, labels, strict=True)) >= 90
 
 
-def test_an_empty_cell_is_blank():
+def test_an_empty_cell_is_blank(recogniser):
     rng = np.random.default_rng(0)
-    assert sum(find_ink(cell(None, rng)) is None for _ in range(100)) >= 97
+    answers = recogniser.answers([find_ink(cell(None, rng)) for _ in range(100)])
+    assert sum(answer.reason == "blank" for answer in answers) >= 95
+    assert all(answer.digit is None for answer in answers)
 
 
 @pytest.mark.parametrize("lines", [np.s_[:, 3:5], np.s_[:, -1], np.s_[6], np.s_[:, [0, -1]], np.s_[[0, -1]]])
