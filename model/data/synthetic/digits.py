@@ -68,7 +68,9 @@ def drawn(rng: Generator, with_non_digits: bool) -> Sample:
     if with_non_digits and rng.random() < FORM_SHARE:
         return Sample(from_a_form(label, rng), label)
     drawing = digit(label, rng)
-    return Sample(speckled(drawing, rng) if with_non_digits and rng.random() < SPECKLED_SHARE else drawing, label)
+    return Sample(
+        speckled(drawing, rng) if with_non_digits and rng.random() < SPECKLED_SHARE else drawing, label
+    )
 
 
 def printed_letter(rng: Generator) -> Bitmap:
@@ -77,7 +79,9 @@ def printed_letter(rng: Generator) -> Bitmap:
 
 def from_a_form(label: int, rng: Generator) -> Bitmap:
     """Print or handwriting, mostly as much of it as is found again in a cell."""
-    content = printed(str(label), rng) if rng.random() < 0.75 else digit(label, rng).raster(pick([2, 3, 5], rng))
+    content = (
+        printed(str(label), rng) if rng.random() < 0.75 else digit(label, rng).raster(pick([2, 3, 5], rng))
+    )
     found = find_ink(cell(content, rng)) if rng.random() < 0.8 else None
     return found or Bitmap(content)
 
