@@ -1,5 +1,6 @@
 """Synthesised handwriting: digits, and deliberate non-digits."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 import cv2
@@ -61,7 +62,8 @@ def drawn(rng: Generator, with_non_digits: bool) -> Sample:
     """Without non-digits, there are only pen strokes. With them come print and forms' cells too."""
     chance = rng.random() if with_non_digits else 1
     if chance < NO_DIGIT_SHARE:
-        return Sample(pick([sign] * 20 + [scribble] * 20 + [blot, printed_letter], rng)(rng), NO_DIGIT)
+        kinds: list[Callable[[Generator], Ink]] = [*[sign] * 20, *[scribble] * 20, blot, printed_letter]
+        return Sample(pick(kinds, rng)(rng), NO_DIGIT)
     if chance < NO_DIGIT_SHARE + SEVERAL_SHARE:
         return Sample(several(rng), SEVERAL)
     label = int(rng.integers(10))
