@@ -46,7 +46,9 @@ def without_print(darkness: Raster, ridges: list[Ridge]) -> list[Ridge]:
     counts = np.array([len(ridge.along) for ridge in ridges])
 
     def darkest(*offsets: int) -> Raster:
-        return np.maximum.reduce(darkness[(y + np.array(offsets)[:, None]).clip(0, len(darkness) - 1), x])
+        rows = (y + np.array(offsets)[:, None]).clip(0, len(darkness) - 1)
+        greys: Raster = darkness[rows, x].max(axis=0)
+        return greys
 
     def mean(values: Floats) -> Floats:
         means: Floats = np.add.reduceat(values, np.cumsum(counts) - counts, dtype=float) / counts
