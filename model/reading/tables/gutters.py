@@ -5,9 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from inkdigit.common.arrays import Integers
+from inkdigit.reading.tables.grid import usual
 from inkdigit.reading.tables.marks import Marks
 
 LINE = 0.4  # of the writing's height: a lower run of ink is part of a character, not a line
+TALL = 1.8  # of a usual row
 COLUMN_GAP = 1.2  # of the writing's height; the gaps between words and groups of digits are narrower
 
 
@@ -22,8 +24,10 @@ def runs(inked: Integers, gap: float, least: float) -> Integers:
     return long
 
 
-def gutters(values: Integers, band: Integers, other: Integers, gap: float, least: float) -> list[list[int]]:
-    """For each band, the gaps that run through it, where at least two cells have ink on both their sides."""
+def gutters(
+    values: Integers, band: Integers, other: Integers, gap: float, least: float, needed: Integers
+) -> list[list[int]]:
+    """For each band, the gaps that run through it, where its `needed` cells have ink on both sides."""
     shape = band.max() + 1, values.max() + 1
     inked = np.bincount(band * shape[1] + values, minlength=shape[0] * shape[1]).reshape(shape)
     found = []
@@ -31,18 +35,23 @@ def gutters(values: Integers, band: Integers, other: Integers, gap: float, least
         places = [int(end + start) // 2 for (_, end), (start, _) in pairwise(runs(profile, gap, least))]
         if places:
             own, cells = values[band == number], other[band == number]
-            places = [at for at in places if len(np.intersect1d(cells[own < at], cells[own > at])) >= 2]
+            places = [
+                at for at in places if len(np.intersect1d(cells[own < at], cells[own > at])) >= needed[number]
+            ]
         found.append(places)
     return found
 
 
-def unruled_rows(marks: Marks, row: Integers, column: Integers) -> list[int]:
-    found = gutters(marks.y, row, column, 1, LINE * marks.height)
-    if len(found) > 3 and len(found[1]) < 3:
-        found[1] = []  # headings that wrap
+def unruled_rows(marks: Marks, row: Integers, column: Integers, heights: Integers) -> list[int]:
+    """A row of twice the usual height has lost a rule, even if no cell of it holds two lines."""
+    found = gutters(
+        marks.y, row, column, 1, LINE * marks.height, np.where(heights > TALL * usual(heights), 0, 2)
+    )
+    if len(found) > 2 and len(found[0]) < 3:
+        found[0] = []  # headings that wrap
     return [place for places in found for place in places]
 
 
 def unruled_columns(marks: Marks, row: Integers, column: Integers) -> list[int]:
-    found = gutters(marks.x, column, row, COLUMN_GAP * marks.height, 1)
+    found = gutters(marks.x, column, row, COLUMN_GAP * marks.height, 1, np.full(column.max() + 1, 2))
     return [place for places in found for place in places]

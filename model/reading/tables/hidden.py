@@ -49,8 +49,12 @@ def completed(darkness: Raster, ruling: Ruling, crossing: Integers) -> Ruling:
     ordered = np.sort(cv2.dilate(samples, np.ones((3, 1), np.uint8)), kind="stable")
     floor, median = ordered[:, int(LIGHTEST * SAMPLES)].copy(), ordered[:, SAMPLES // 2].astype(int)
     rise = cv2.morphologyEx(floor[:, None], cv2.MORPH_TOPHAT, np.ones((APART, 1), np.uint8))[:, 0]
+    dotted = np.median(floor[drawn]) < np.median(ordered[drawn, SAMPLES * 3 // 4]) / 2
     alike = rise >= max(np.quantile(rise[drawn], 0.3) / ALIKE, FAINTEST)
     alike &= median <= np.quantile(median[drawn], 0.5) * ALIKE
+    if dotted:  # the floor of dots is as low as that of writing, so the darkest pixels must be alike too
+        dots = ordered[:, SAMPLES * 4 // 5]
+        alike &= dots <= np.median(dots[drawn]) * 1.3
     places = ruling.places.tolist()
     for y in sorted(np.flatnonzero(alike).tolist(), key=lambda y: -int(rise[max(0, y - 1) : y + 2].sum())):
         if places[0] < y < ruling.places[-1] and min(abs(y - other) for other in places) >= APART:

@@ -48,7 +48,7 @@ def lay_out(darkness: Raster, grid: Grid) -> Layout:
     struck = strike_throughs(found, rows)
     rows = np.setdiff1d(rows, struck)
     marks, row, column, strays = placed(found, rows, columns)
-    if len(row) and (more := unruled_rows(marks, row, column)):
+    if len(row) and (more := unruled_rows(marks, row, column, np.diff(rows))):
         rows = np.union1d(rows, more)
         marks, row, column, strays = placed(found, rows, columns)
     if len(row) and (more := unruled_columns(marks, row, column)):

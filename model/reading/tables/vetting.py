@@ -82,7 +82,9 @@ def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     solid |= clear > BARE and broken.mean() < 0.06
     if solid:
         return replace(ridge, strength=floor, clear=clear) if floor else None
-    dotted = clear > CLEAR and regular(np.flatnonzero(gaps[1:] & ~gaps[:-1]), len(stops) - 1)
+    breaks = np.flatnonzero(gaps[1:] & ~gaps[:-1])
+    many = len(breaks) > max(DOTS * (len(stops) - 1), 3)
+    dotted = many and (clear > BARE or (clear > CLEAR and regular(breaks)))
     return replace(ridge, strength=dots, clear=clear) if dotted and alone(pixels, reach, dots) else None
 
 
@@ -95,10 +97,8 @@ def alone(pixels: Raster, reach: int, dots: float) -> bool:
     return bool(inked.mean() < 0.5)
 
 
-def regular(dots: Integers, cells: int) -> bool:
-    """Whether these are many, and most follow each other at one distance."""
-    if len(dots) <= max(DOTS * cells, 3):
-        return False
+def regular(dots: Integers) -> bool:
+    """Whether most follow each other at one distance."""
     steps = np.sort(np.diff(dots))
     step = steps[len(steps) // 2]
     return bool((np.abs(steps - step) <= 1 + step / 8).mean() > 0.65)

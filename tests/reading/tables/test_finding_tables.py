@@ -130,6 +130,15 @@ def test_two_lines_in_a_cell_are_not_read_as_one(rng):
     assert list(map(pattern, found(sheet))) == [["x__", "_?_", "___", "__x"]]
 
 
+def test_a_lost_rule_does_not_join_two_rows(rng):
+    sheet = Sheet(500, 400, rng)
+    sheet.rule([((50, y), (440, y)) for y in (50, 100, 200, 250, 300)])
+    sheet.rule([((x, 50), (x, 300)) for x in (50, 180, 310, 440)])
+    for x, y in [(115, 75), (115, 125), (245, 175), (375, 275)]:
+        sheet.write("25", x, y, 28)
+    assert list(map(pattern, found(sheet))) == [["x__", "x__", "_x_", "___", "__x"]]
+
+
 def test_a_line_through_a_row_makes_no_new_row(rng):
     sheet = sheet_with_table(rng, 5, 3, Style(empty=0))
     sheet.rule([((66, 195), (sheet.width - 66, 195))])
