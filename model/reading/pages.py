@@ -8,7 +8,7 @@ from inkdigit.reading.layout.blocks import legibility, read_layout
 from inkdigit.reading.layout.lone_digit import as_lone_digit
 from inkdigit.reading.layout.sheet import Sheet
 from inkdigit.reading.layout.turns import beats, evidence, promising_turn
-from inkdigit.reading.lines import LineReader
+from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Reading
 

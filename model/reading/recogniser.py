@@ -11,7 +11,7 @@ from inkdigit.imaging.sources import AnySource, Strokes, is_one_file, source_fro
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading import weights
 from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
-from inkdigit.reading.lines import LineReader
+from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.pages import joined, read_page
 from inkdigit.reading.results import Answer, Reading

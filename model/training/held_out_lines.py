@@ -7,7 +7,7 @@ from inkdigit.data.synthetic.lines import synthetic_lines
 from inkdigit.ink.ink import Bitmap
 from inkdigit.ink.line import Line
 from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.lines import LineReader
+from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.weights import Model
 

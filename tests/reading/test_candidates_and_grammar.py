@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from inkdigit.ink.symbols import ALPHABET
-from inkdigit.reading.candidates import candidates_in, expecting
-from inkdigit.reading.grammar import most_plausible
+from inkdigit.reading.line.candidates import candidates_in, expecting
+from inkdigit.reading.line.grammar import most_plausible
 
 
 def rows(*places):

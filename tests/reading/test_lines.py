@@ -63,6 +63,11 @@ def test_words_and_letters_are_unread(reading, text, expected):
     assert reading(written(text)) == expected
 
 
+def test_an_evenly_wide_spacing_parts_nothing(reading):
+    assert reading(written("78954", gap=0.8)) == "78954"
+    assert reading(written("789 54", gap=0.6)) == "789 54"
+
+
 def test_a_struck_out_number_is_unread(reading):
     strikes = [np.array([[-0.1, y], [2.5, y + 0.05]]) for y in (0.4, 0.6)]
     assert reading(Drawing.of(written("836 215").strokes + strikes)) == "? 215"

@@ -8,10 +8,10 @@ import numpy as np
 
 from inkdigit.common.errors import require
 from inkdigit.ink.ink import Drawing, Ink, bounds, rotation
-from inkdigit.reading.characters import around
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.layout.writing import MAX_CHARACTERS, TOO_MUCH, Cutting
-from inkdigit.reading.lines import LineReader, ReadLine
+from inkdigit.reading.line.characters import ReadLine, around
+from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Box, Cell, Character, LineView, Reading
 from inkdigit.reading.tables.reading import read_table, unread

@@ -7,11 +7,11 @@ import msgspec
 from inkdigit.imaging.cell import is_cell_sized
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing, Ink
-from inkdigit.reading.characters import around
 from inkdigit.reading.digits import DigitReader, meant
 from inkdigit.reading.layout.blocks import box_of
 from inkdigit.reading.layout.sheet import Layout
-from inkdigit.reading.line_view import details
+from inkdigit.reading.line.characters import around
+from inkdigit.reading.line.view import details
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Answer, Block, Box, Cell, Character, Reading
 

@@ -6,7 +6,7 @@ from inkdigit.ink.ink import Bitmap
 from inkdigit.ink.line import Line
 from inkdigit.reading.layout.blocks import legibility, telling
 from inkdigit.reading.layout.sheet import Layout
-from inkdigit.reading.lines import LineReader
+from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Character, Reading
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats
 from inkdigit.ink.ink import bounds
-from inkdigit.reading.lines import LineReader, ReadLine
+from inkdigit.reading.line.characters import ReadLine
+from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Box, Cell, Character, LineView
 from inkdigit.reading.tables.table import Field, Table

@@ -3,35 +3,19 @@
 import math
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 from inkdigit.ink.line import Line
-from inkdigit.ink.strip import Framed
-from inkdigit.ink.symbols import ALPHABET, UNREAD
+from inkdigit.ink.symbols import UNREAD
 from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.line_view import details
+from inkdigit.reading.line.marks import Mark
+from inkdigit.reading.line.segmentation import stand_in
+from inkdigit.reading.line.spacing import numbers_among
+from inkdigit.reading.line.view import details
+from inkdigit.reading.line.voting import DIGIT_OUTPUTS
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Box, Cell, Character, LineView
-from inkdigit.reading.segmentation import Segment, stand_in
-from inkdigit.reading.voting import DIGIT_OUTPUTS
 
-SURELY_NOTHING = 0.8
-
-
-class Mark(NamedTuple):
-    """A candidate and what it was read as: a symbol, a space, or "" for nothing."""
-
-    symbol: str
-    chances: list[float]
-    segment: Segment | None
-    frame: Framed
-    x: float  # in the frame's picture
-
-    @property
-    def confidence(self) -> float:
-        if self.symbol.strip():
-            return self.chances[ALPHABET.index(self.symbol)]
-        return self.chances[ALPHABET.index("")] + self.chances[ALPHABET.index(" ")]
+SURELY_NOTHING = 0.8  # the chance above which a faint mark is left out, however high the threshold
 
 
 @dataclass
@@ -48,7 +32,6 @@ class ReadLine:
 def written_out(marks: list[Mark], line: Line, digits: DigitReader, options: ReadOptions) -> ReadLine:
     result = ReadLine([], [])
     for number in numbers_among(marks, parted=" " in options.symbols):
-        # Where nothing is the best guess, a ? is shown only for a real doubt, however high the threshold.
         least = min(options.min_confidence, SURELY_NOTHING)
         shown = [mark for mark in number if mark.symbol.strip() or mark.confidence < least]
         characters = [character(run, line, digits, options) for run in with_words_joined(shown)]
@@ -59,19 +42,10 @@ def written_out(marks: list[Mark], line: Line, digits: DigitReader, options: Rea
     return result
 
 
-def numbers_among(marks: list[Mark], parted: bool) -> list[list[Mark]]:
-    numbers: list[list[Mark]] = [[]]
-    for mark in marks:
-        numbers[-1].append(mark)
-        if parted and mark.symbol == " ":
-            numbers.append([])
-    return numbers
-
-
 def with_words_joined(marks: list[Mark]) -> list[list[Mark]]:
     """The letters of a word make one character."""
     runs = []
-    for is_word, alike in groupby(marks, lambda mark: mark.chances[-1] > 0.5 and mark.symbol == UNREAD):
+    for is_word, alike in groupby(marks, lambda mark: mark.confidence > 0.5 and mark.symbol == UNREAD):
         run = list(alike)
         runs += [run] if is_word else [[mark] for mark in run]
     return runs

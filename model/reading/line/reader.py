@@ -13,17 +13,16 @@ from inkdigit.ink.line import Line
 from inkdigit.ink.strip import Framed, framed
 from inkdigit.ink.strip_features import STEP, side_by_side, strip_features
 from inkdigit.ink.symbols import ALPHABET, SYMBOLS, UNREAD
-from inkdigit.reading import voting
-from inkdigit.reading.candidates import Candidates, candidates_in, expecting
-from inkdigit.reading.characters import Mark, ReadLine, written_out
 from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.grammar import most_plausible
-from inkdigit.reading.line_view import line_view
+from inkdigit.reading.line import voting
+from inkdigit.reading.line.candidates import Candidates, candidates_in, expecting
+from inkdigit.reading.line.characters import ReadLine, written_out
+from inkdigit.reading.line.grammar import most_plausible
+from inkdigit.reading.line.marks import Mark
+from inkdigit.reading.line.segmentation import Segment, segments
+from inkdigit.reading.line.view import line_view
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.segmentation import Segment, segments
 from inkdigit.reading.weights import shipped_line_network
-
-__all__ = ["LineReader", "ReadLine"]
 
 COLUMNS_AT_ONCE = 400  # whose windows fit the processor's cache
 LINES_AT_ONCE = 256
