@@ -33,7 +33,8 @@ class Band:
         return x * self.zoom + MARGIN
 
     def to_picture(self, x: Floats) -> Floats:
-        return (x - MARGIN) / self.zoom
+        in_picture: Floats = (x - MARGIN) / self.zoom
+        return in_picture
 
 
 class Framed(NamedTuple):

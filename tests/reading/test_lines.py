@@ -63,8 +63,11 @@ def test_words_and_letters_are_unread(reading, text, expected):
     assert reading(written(text)) == expected
 
 
-def test_an_evenly_wide_spacing_parts_nothing(reading):
-    assert reading(written("78954", gap=0.8)) == "78954"
+def test_a_space_must_be_clear_beside_the_other_gaps(reading):
+    left, right = written("789", gap=0.55), written("54", gap=0.55)
+    shift = np.array([left.points[:, 0].max() + 0.78, 0])
+    assert reading(Drawing.of(left.strokes + [stroke + shift for stroke in right.strokes])) == "78954"
+    assert reading(written("1 2 3 4", gap=0)) == "1 2 3 4"
     assert reading(written("789 54", gap=0.6)) == "789 54"
 
 

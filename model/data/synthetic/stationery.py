@@ -59,8 +59,13 @@ def rulings(shape: tuple[int, ...], top: float, foot: float, rng: random.Random)
 
     chance = rng.random()
     if chance < 0.16:  # a line to write on, or an underline
-        ends = [rng.choice([0, rng.uniform(0, 0.4)]) * width, rng.choice([1, rng.uniform(0.7, 1)]) * width]
-        level(foot + rng.uniform(-0.12, 0.3) * size, rng.uniform(0.3, 1), *ends, rng.choice([1, 1, 1, 2]))
+        left, right = (
+            rng.choice([0, rng.uniform(0, 0.4)]) * width,
+            rng.choice([1, rng.uniform(0.7, 1)]) * width,
+        )
+        level(
+            foot + rng.uniform(-0.12, 0.3) * size, rng.uniform(0.3, 1), left, right, rng.choice([1, 1, 1, 2])
+        )
     elif chance < 0.22:  # dotted or dashed
         level(foot + rng.uniform(-0.08, 0.22) * size, rng.uniform(0.4, 1), pen=rng.choice([1, 1, 2]))
         period = max(3, size * rng.uniform(0.12, 0.4))

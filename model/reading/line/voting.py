@@ -50,4 +50,5 @@ def with_digits(chances: Floats, shares: Floats, total: Floats) -> Floats:
 
 def calibrated(chances: Floats) -> Floats:
     softened: Floats = np.power(chances, SHARPNESS)
-    return softened / softened.sum(axis=1, keepdims=True)
+    softened /= softened.sum(axis=1, keepdims=True)
+    return softened
