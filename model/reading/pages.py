@@ -4,15 +4,13 @@ from collections.abc import Iterable
 
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing
-from inkdigit.reading.layout.blocks import legibility, read_layout
+from inkdigit.reading.layout.blocks import read_layout
 from inkdigit.reading.layout.lone_digit import as_lone_digit
 from inkdigit.reading.layout.sheet import Sheet
-from inkdigit.reading.layout.turns import beats, evidence, promising_turn
+from inkdigit.reading.layout.turns import beats, evidence, promising_turn, reads_well
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Reading
-
-READS_WELL = 0.97  # legibility: below this, the page is also tried sideways and upside down
 
 
 def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) -> Reading:
@@ -21,7 +19,7 @@ def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) ->
     upright = read_layout(reader, layout, options)
     upright = as_lone_digit(upright, page, layout, reader.digits, options) or upright
     seen = evidence(upright)
-    if seen and legibility(seen) < READS_WELL and (turned := promising_turn(reader, layout, seen)):
+    if seen and not reads_well(seen) and (turned := promising_turn(reader, layout, seen)):
         reading = read_layout(reader, sheet.layout(turned), options)
         if beats(evidence(reading), turned, seen):
             return reading

@@ -15,6 +15,8 @@ FEWEST_CELLS = 6  # written ones, with which a table decides for the page
 FEWEST_DIGITS = 3  # a turned 6 is a 9, and two digits may be luck
 REVERSIBLE = {0, 1, 6, 8, 9}  # digits upside down as well, which prove nothing
 ALL_BUT_REVERSIBLE, WIDE_GAIN = {2, 5}, 0.25  # with only these besides, the page must gain this much
+IRREVERSIBLE, PROOF_SHARE = {3, 4, 7}, 0.1  # so many sure ones prove that a fairly legible page is upright
+BEYOND_DOUBT, FAIRLY_LEGIBLE = 0.97, 0.8  # of confidence or legibility
 SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
 LEGIBLE = 0.6  # the least legibility of a turned page
 GAIN, DOUBT_LEFT = 0.04, 0.45  # it must be this much more legible, and have at most this share of the doubt
@@ -29,6 +31,15 @@ def evidence(reading: Reading) -> list[Character]:
             largest = reading.digits[start : start + count]
         start += count
     return largest if len(largest) >= FEWEST_CELLS else reading.digits
+
+
+def reads_well(characters: list[Character]) -> bool:
+    """Whether it is a waste of time to try other directions."""
+    legible = legibility(characters)
+    proof = sum(each.digit in IRREVERSIBLE and each.confidence > BEYOND_DOUBT for each in characters)
+    return legible >= BEYOND_DOUBT or (
+        legible >= FAIRLY_LEGIBLE and proof > PROOF_SHARE * len(characters) + 1
+    )
 
 
 def promising_turn(reader: LineReader, layout: Layout, upright: list[Character]) -> int:

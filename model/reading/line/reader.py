@@ -12,7 +12,7 @@ from inkdigit.ink.ink import Drawing
 from inkdigit.ink.line import Line
 from inkdigit.ink.strip import Framed, framed
 from inkdigit.ink.strip_features import STEP, side_by_side, strip_features
-from inkdigit.ink.symbols import ALPHABET, SYMBOLS, UNREAD
+from inkdigit.ink.symbols import ALPHABET, SYMBOLS
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.line import voting
 from inkdigit.reading.line.candidates import Candidates, candidates_in, expecting
@@ -107,8 +107,7 @@ class LineReader:
 
     def vote(self, line: Line, chances: Floats, opinions: Floats, own: dict[int, Segment]) -> Floats:
         if self.digits.model.line_network is None:
-            unread = np.pad(chances.argmax(axis=1) == ALPHABET.index(UNREAD), 1)
-            return voting.decided(chances, opinions, alone=~(unread[:-2] | unread[2:]))
+            return voting.decided(chances, opinions)
         say = voting.SAY_ON_STROKES if isinstance(line.ink, Drawing) else voting.SAY_ON_PICTURES
         says = np.where([segment.whole for segment in own.values()], say, voting.SAY_WHEN_CUT)
         tuned = "lines" in self.digits.model.training
