@@ -39,7 +39,9 @@ def test_a_failed_run_leaves_the_old_weights_whole(tmp_path):
     assert "does not go with --from" in refusal("train", "--out", out, "--from", "shipped", *QUICK)
     assert "does not exist" in refusal("train", "--out", tmp_path / "missing" / "model.npz")
     endless = [sys.executable, "-m", "inkdigit.train", "--method", "backprop", "--epochs", "999999"]
-    with subprocess.Popen([*endless, "--out", out], cwd=ROOT, stderr=subprocess.PIPE) as process:
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    listening = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*endless, "--out", out], cwd=ROOT, stderr=subprocess.PIPE, **listening) as process:
         process.stderr.read(1)  # the progress bar has begun
         process.send_signal(signal.SIGINT)
         assert b"interrupted" in process.stderr.read()
