@@ -20,6 +20,7 @@ from inkdigit.reading.line.characters import ReadLine, written_out
 from inkdigit.reading.line.grammar import most_plausible
 from inkdigit.reading.line.marks import Mark
 from inkdigit.reading.line.segmentation import Segment, segments
+from inkdigit.reading.line.slashes import with_upright_ones
 from inkdigit.reading.line.view import line_view
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.weights import shipped_line_network
@@ -106,6 +107,7 @@ class LineReader:
         return results
 
     def vote(self, line: Line, chances: Floats, opinions: Floats, own: dict[int, Segment]) -> Floats:
+        chances = with_upright_ones(chances, list(own.values()))
         if self.digits.model.line_network is None:
             return voting.decided(chances, opinions)
         say = voting.SAY_ON_STROKES if isinstance(line.ink, Drawing) else voting.SAY_ON_PICTURES
