@@ -32,7 +32,10 @@ async def lab_closed(request: Request, error: Exception) -> Response:
 def add_pages(app: FastAPI, lab: bool | None) -> None:
     app.state.lab = lab
     # Swagger UI's files come from a package, so that /docs needs no other host.
-    static = StaticFiles(directory=TOP / "static", packages=[("fastapi_offline", "static")])
+    # In a checkout, each of ours is installed as a link.
+    static = StaticFiles(
+        directory=TOP / "static", packages=[("fastapi_offline", "static")], follow_symlink=True
+    )
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it text/plain, which browsers refuse
     router = APIRouter(include_in_schema=False)
 
