@@ -102,8 +102,10 @@ def test_the_paper_is_read_through(paper):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_print(seed):
-    ink = cv2.copyMakeBorder(printed("1,095.36", np.random.default_rng(seed)), *[10] * 4, cv2.BORDER_CONSTANT)
-    assert text_of(Bitmap(ink)) == "1,095.36"
+    ink = cv2.copyMakeBorder(
+        printed("1,095.36 24 730", np.random.default_rng(seed)), *[10] * 4, cv2.BORDER_CONSTANT
+    )
+    assert text_of(Bitmap(ink)) == "1,095.36 24 730"
 
 
 def test_symbols_that_are_not_expected_stay_as_question_marks(reading):
