@@ -6,14 +6,15 @@ import { LABEL_RULE, imageOf, labelFor, labelText, strokesOf } from "../correcti
 import { $ } from "../dom.js";
 
 let [reading, number] = [null, null];
+let isTyping = false;
 
 export function offerCorrection(nextReading, nextNumber) {
-  // The same answer can come twice, and must not wipe what is being typed.
+  // An answer can come twice, or late, and must not wipe what is being typed.
   const isSame = nextReading.input === reading?.input && String(nextNumber?.box) === String(number?.box);
   [reading, number] = [nextReading, nextNumber];
   $("#correct").disabled = !number;
   $("#one-digit").disabled = number?.text.length !== 1;
-  if (isSame) return;
+  if (isSame || isTyping) return;
   $("#true-text").value = number?.text ?? "";
   $("#kept").textContent = "";
 }
@@ -23,6 +24,7 @@ function keepAs(label) {
   try {
     const ink = input.file ? imageOf(input.picture, number, number.block) : strokesOf(input.strokes, number, numbers);
     keep([{ label, ...ink }]);
+    isTyping = false;
     $("#true-text").value = label ?? "?";
     $("#kept").textContent = `Kept as ${[null, "?"].includes(label) ? "not a digit" : label} in your corrections.`;
   } catch (error) {
@@ -39,4 +41,8 @@ function keepTyped() {
 $("#one-digit").onclick = ({ target }) => target.matches("button") && keepAs(Number(target.value));
 $("#no-digit").onclick = () => keepAs(labelFor("?", number.text));
 $("#keep").onclick = keepTyped;
+$("#true-text").oninput = () => (isTyping = true);
+for (const turningAway of ["pointerdown", "focusin"]) {
+  addEventListener(turningAway, ({ target }) => (isTyping &&= $("#correct").contains(target)), true);
+}
 $("#true-text").onkeydown = ({ key }) => void (key === "Enter" && keepTyped());

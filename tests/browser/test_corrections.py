@@ -1,7 +1,8 @@
 import json
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.browser.gestures import choose, corrections, downloaded, draw, picture, seven, zero
 from tests.browser.replies import answer_with, block, reading
@@ -69,6 +70,21 @@ def test_a_number_is_kept_with_its_own_strokes_and_a_label_that_can_be_read(page
     correct(page, "11 111", "1/1")
     [sample] = corrections(page)
     assert [stroke[0][0] for stroke in sample["strokes"]] == pytest.approx([270, 320, 370], abs=1)
+
+
+def test_a_late_answer_does_not_wipe_what_is_being_typed(page):
+    draw(page, seven(120))
+    expect(page.locator("#digits")).to_have_text("7")
+    held = []
+    page.route("**/read*", lambda route: held.append(route))
+    draw(page, zero(260))
+    page.get_by_label("The whole number").fill("16")
+    page.unroute("**/read*")
+    for route in held:
+        with suppress(Error):  # the page has already given this request up
+            route.continue_()
+    expect(page.locator("#digits")).to_have_text("70")
+    expect(page.get_by_label("The whole number")).to_have_value("16")
 
 
 def test_correcting_a_photo_needs_no_server(page):
