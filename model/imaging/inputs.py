@@ -10,10 +10,9 @@ import msgspec
 import numpy as np
 import pybase64
 
-from inkdigit.common.arrays import Floats
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.picture import Picture
-from inkdigit.ink.ink import MAX_POINTS, Bitmap, Drawing, Ink, drawing_from
+from inkdigit.ink.ink import MAX_POINTS, Drawing, Ink, drawing_from
 
 T = TypeVar("T")
 MAX_PIXELS_SIDE = 2048
@@ -120,8 +119,3 @@ def parse_pixels(text: bytes) -> Picture:
     picture = Picture(values)
     require(max(picture.document.frame(0).size) <= MAX_PIXELS_SIDE, TOO_MANY_PIXELS, "image_too_large")
     return picture
-
-
-def pixels_ink(values: Floats) -> Bitmap | None:
-    """From a flat square or from rows, in any range and either polarity."""
-    return Picture(values).ink()

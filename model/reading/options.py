@@ -16,4 +16,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         known = self.symbols.strip() and set(self.symbols) <= set(SYMBOLS)
         require(known, f"`symbols` must be some of {SYMBOLS.strip()} and the space.", "invalid_option")
-        require(0 <= self.min_confidence <= 1, "`min_confidence` must be from 0 to 1.", "invalid_option")
+        check_confidence(self.min_confidence)
+
+
+def check_confidence(min_confidence: float) -> None:
+    require(0 <= min_confidence <= 1, "`min_confidence` must be from 0 to 1.", "invalid_option")

@@ -12,7 +12,7 @@ from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading import weights
 from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
 from inkdigit.reading.line.reader import LineReader
-from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.options import ReadOptions, check_confidence
 from inkdigit.reading.pages import joined, read_page
 from inkdigit.reading.results import Answer, Reading
 
@@ -104,10 +104,6 @@ class Recogniser:
         pages = opened.pages() if isinstance(opened, Picture) else [opened]
         # Unlike a loop, `map` lets go of one page before it decodes the next.
         return map(lambda page: read_page(self.lines, page, options), pages)  # noqa: C417
-
-
-def check_confidence(min_confidence: float) -> None:
-    require(0 <= min_confidence <= 1, "`min_confidence` must be from 0 to 1.", "invalid_option")
 
 
 def load(path: str | os.PathLike[str] = "shipped") -> Recogniser:

@@ -12,7 +12,7 @@ from inkdigit.ink.ink import Drawing
 from inkdigit.ink.line import Line
 from inkdigit.ink.strip import Framed, framed
 from inkdigit.ink.strip_features import STEP, side_by_side, strip_features
-from inkdigit.ink.symbols import ALPHABET, SYMBOLS
+from inkdigit.ink.symbols import ALPHABET, DIGITS, SYMBOLS
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.line import voting
 from inkdigit.reading.line.candidates import Candidates, candidates_in, expecting
@@ -84,7 +84,8 @@ class LineReader:
         """Each line's candidates, with their ink and their chances after the vote and the grammar."""
         inks = [segments_of(*each) for each in zip(lines, frames, candidates, strict=True)]
         every_ink = [segment.ink for line in inks for segment in line.values()]
-        opinions = self.digits.outputs(every_ink)[:, :10] if every_ink else np.empty((0, 10))
+        digits = [self.digits.model.classes.index(digit) for digit in DIGITS]
+        opinions = self.digits.outputs(every_ink)[:, digits] if every_ink else np.empty((0, len(digits)))
         results, start = [], 0
         for line, frame, (columns, chances), own in zip(lines, frames, candidates, inks, strict=True):
             if own:
