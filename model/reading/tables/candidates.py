@@ -1,25 +1,25 @@
 """Everything on a page that may be a table: grids, rows of boxes and combs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.reading.tables.boxes import row_like, upright
-from inkdigit.reading.tables.combs import comb_on, with_teeth
+from inkdigit.reading.tables.combs import comb_on, turning_up, with_teeth
 from inkdigit.reading.tables.grid import SAME_RULE, Grid, rules_from
-from inkdigit.reading.tables.meshes import Mesh, find_meshes
+from inkdigit.reading.tables.meshes import Mesh
 from inkdigit.reading.tables.ridges import Ridge
 
 OVERLAP = 0.3  # of the smaller one's area: two grids that share more are in one place
 
 
-def find_grids(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> list[Grid]:
+def find_grids(darkness: Raster, meshes: Iterable[Mesh], horizontal: list[Ridge]) -> list[Grid]:
     """Those with the most cells first. They may overlap."""
     grids: list[Grid] = []
     rows: list[Grid] = []
-    for mesh in find_meshes(darkness, horizontal, vertical):
+    for mesh in meshes:
         for grid in grids_in(mesh, darkness):
             if len(grid.horizontal) > 2:
                 grids.append(grid)
@@ -28,7 +28,8 @@ def find_grids(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge])
                 known = any(overlap(grid.corners, row.corners) for row in rows)
                 if not known and (row := row_like(darkness, grid)):
                     rows += grids_in(row, darkness)
-    combs = [comb for ridge in unused(horizontal, grids) if (comb := comb_on(darkness, ridge))]
+    bases = turning_up(darkness, unused(horizontal, grids))
+    combs = [comb for ridge in bases if (comb := comb_on(darkness, ridge))]
     return sorted(grids + rows + combs, key=lambda grid: -grid.cells)
 
 
@@ -38,7 +39,7 @@ def grids_in(mesh: Mesh, darkness: Raster) -> Iterator[Grid]:
     whole = Grid(rules_from(mesh.horizontal, darkness.shape[1]), rules_from(vertical, len(darkness)))
     for stack in whole.stacked():
         for part in stack.transposed.stacked() if len(stack.horizontal) > 2 else [stack.transposed]:
-            if (grid := part.with_open_rows().transposed.with_open_rows()).cells > 0:
+            if (grid := part.trimmed().with_open_rows().transposed.trimmed().with_open_rows()).cells > 0:
                 yield grid
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from inkdigit.common.arrays import Raster
 from inkdigit.reading.tables.grid import Grid, darkness_of, usual
 from inkdigit.reading.tables.layout import Layout
+from inkdigit.reading.tables.paper import RUNS_ON
 
 FEW = 16  # cells, which chance can give
 SMALLEST_CELL = 11  # pixels
@@ -34,6 +35,11 @@ def is_slight(grid: Grid) -> bool:
     return grid.cells < 6 or min(len(grid.horizontal), len(grid.vertical)) == 2
 
 
+def runs_through(grid: Grid) -> bool:
+    """Whether a rule goes on far beyond the sides, as the paper's lines do through a frame drawn on it."""
+    return any(rule.drawn.sum() > grid.widths.sum() + 2 * RUNS_ON for rule in grid.horizontal[1:-1])
+
+
 def is_borne_out(grid: Grid, layout: Layout) -> bool:
     """The fewer the rules, the more the writing must fit them."""
     filled, marks = layout.filled(), layout.marks
@@ -44,7 +50,7 @@ def is_borne_out(grid: Grid, layout: Layout) -> bool:
         return False
     if is_slight(grid) and darkness_of(grid.horizontal) < PATTERN * marks.strength:
         return False
-    if len(layout.columns) == 1 and grid.open_sides:
+    if len(layout.columns) == 1 and (grid.open_sides or runs_through(grid)):
         return False
     if len(grid.horizontal) > 2 and grid.open_sides >= 2 and grid.cells < FEW:
         return bool((filled.sum(axis=0) >= 2).sum() >= 2)
@@ -52,4 +58,4 @@ def is_borne_out(grid: Grid, layout: Layout) -> bool:
         return bool(filled.size == 1 and filled.all() and marks.height > height / 4)
     if not filled.any():
         return filled.size >= 4 and (len(layout.rows) == 1 or grid.is_framed())
-    return bool(filled.mean() >= 0.5 or (filled.size >= 4 and len(layout.columns) > 1))
+    return bool(filled.mean() > 0.5 or (filled.size >= 4 and len(layout.columns) > 1))

@@ -1,11 +1,13 @@
 """Combs on forms: a base line with evenly spaced teeth, between which one digit each is written."""
 
+from itertools import compress
+
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.reading.tables.grid import Grid, Rule, rules_from
-from inkdigit.reading.tables.ridges import STRIP, Ridge
+from inkdigit.reading.tables.ridges import STRIP, Pieces, Ridge, sample
 from inkdigit.reading.tables.vetting import BESIDE, as_rule, band, half_width
 
 FEWEST = 4  # boxes in a comb; fewer could be evenly spaced by chance
@@ -15,6 +17,7 @@ DARKEST_TOOTH = 1.7  # likewise, at most
 FAINTEST = 20  # grey levels of the base line
 SHORTEST_TOOTH = 2  # pixels beyond the base line's edge
 ABOVE_A_COMB = 1.3  # of a box's width: the height that is written in
+PROBES = np.linspace(0, 1, 32)
 FORESHORTENINGS = np.linspace(-0.24, 0.24, 25)[:, None]  # how much narrower perspective makes the last box
 
 
@@ -50,24 +53,24 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
     return None
 
 
-def turns_up(darkness: Raster, ridge: Ridge) -> bool:
-    """A quick first test: a comb has a tooth at both ends, and bare paper beneath it."""
-    on, under = np.sort(
-        [ridge.pixels(darkness), np.maximum(ridge.pixels(darkness, 6), ridge.pixels(darkness, 10))]
-    )
-    if on[len(on) // 8] < 2 * float(under[len(under) * 3 // 4]) + TOOTH * FAINTEST:
-        return False
-    for x, y in zip(ridge.along[[1, -2]].astype(int), ridge.across[[1, -2]].astype(int), strict=True):
-        above = darkness[np.clip(y - SHORTEST_TOOTH - 2, 0, len(darkness) - 1), max(0, x - 16) : x + 16]
-        if above.max() < TOOTH * on[len(on) // 2] * 0.7:
-            return False
-    return True
+def turning_up(darkness: Raster, ridges: list[Ridge]) -> list[Ridge]:
+    """A quick first test of all at once: a comb has a tooth at both ends, and bare paper beneath it."""
+    ridges = [ridge for ridge in ridges if ridge.length >= FEWEST * NARROWEST]
+    if not ridges:
+        return []
+    pieces = Pieces.of(ridges)
+    probes = pieces.starts[:, None] + 1 + (PROBES * (pieces.counts[:, None] - 3)).astype(int)
+    x, y = pieces.along[probes], pieces.across[probes]
+    on = np.sort(sample(darkness, x, y))
+    under = np.sort(np.maximum(sample(darkness, x, y + 6), sample(darkness, x, y + 10)))
+    bare = on[:, len(PROBES) // 8] >= 2.0 * under[:, len(PROBES) * 3 // 4] + TOOTH * FAINTEST
+    x, y = x[:, [0, -1], None] + np.arange(-4 * STRIP, 4 * STRIP), y[:, [0, -1], None] - SHORTEST_TOOTH - 2.5
+    toothed = sample(darkness, x, y).max(axis=2).min(axis=1) >= 0.7 * TOOTH * on[:, len(PROBES) // 2]
+    return list(compress(ridges, bare & toothed))
 
 
 def comb_on(darkness: Raster, ridge: Ridge) -> Grid | None:
     """A comb that has no frame."""
-    if ridge.length < FEWEST * NARROWEST or not turns_up(darkness, ridge):
-        return None
     if (vetted := as_rule(darkness, ridge, ridge.along[[1, -2]])) is None or vetted.strength < FAINTEST:
         return None
     (base,) = rules_from([vetted], darkness.shape[1])

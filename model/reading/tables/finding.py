@@ -1,19 +1,21 @@
 """Finds the tables and rows of boxes on a page."""
 
-import cv2
-
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.reading.tables import chance, paper, skew
 from inkdigit.reading.tables.candidates import find_grids, overlap
 from inkdigit.reading.tables.cells import fields, outline
+from inkdigit.reading.tables.erasing import without_tint
 from inkdigit.reading.tables.grid import Grid
 from inkdigit.reading.tables.layout import lay_out
 from inkdigit.reading.tables.mending import find_ridges
+from inkdigit.reading.tables.meshes import Crossings, may_be_rules
+from inkdigit.reading.tables.rulings import is_lined, squares_in
 from inkdigit.reading.tables.table import Table
 
 MAX_CELLS = 5000  # on a page
 TOO_MANY = f"The tables on a page can have at most {MAX_CELLS:,} cells."
+NARROWEST_STRIPE = 28  # pixels across a tinted row
 SMALLEST = 20  # pixels along a picture's shorter side, below which it holds no box
 
 
@@ -33,13 +35,19 @@ def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list
     def drawn_on(rulings: float) -> list[Table]:
         return search(paper.without_rulings(darkness, rulings), to_page, False) if may_be_ruled else []
 
-    horizontal = find_ridges(darkness)
+    horizontal = find_ridges(darkness, may_be_rules)
     if not horizontal:
         return []
-    vertical = find_ridges(cv2.transpose(darkness))
-    if rulings := paper.squares_all_over(darkness, horizontal, vertical):
-        return drawn_on(rulings)
-    grids = [grid for grid in find_grids(darkness, horizontal, vertical) if chance.stands_out(grid, darkness)]
+    lines, meshes = without_tint(darkness, NARROWEST_STRIPE), iter(())
+    if vertical := find_ridges(darkness.T):
+        crossings = Crossings(lines, horizontal, vertical)
+        largest = crossings.largest()
+        if rulings := squares_in(largest, darkness):
+            return drawn_on(rulings)
+        if is_lined(largest):
+            crossings.set_largest_aside()
+        meshes = crossings.meshes()
+    grids = [grid for grid in find_grids(lines, meshes, horizontal) if chance.stands_out(grid, lines)]
     if (
         grids
         and (rulings := paper.rulings_in(grids[0], darkness, horizontal))

@@ -15,6 +15,7 @@ SAME_RULE = 5  # pixels between two ridges that are pieces of one rule
 STEADY = 9  # crests, over which a course is smoothed
 OPEN_SIDE = 0.45  # of a usual cell: rules that overhang the last one by this much have cells between them
 OVERSHOOT = 12  # pixels by which rules may seem to pass their frame
+BESIDE = 0.7  # of a usual row: a line that is nearer may be no part of the table
 LEAST_OVERHANG = 16  # pixels
 
 
@@ -24,7 +25,7 @@ class Rule:
     drawn: Mask  # at each x
     strength: float = 0  # grey levels; 0 for the undrawn side of a table without a frame
 
-    def shifted(self, by: float) -> "Rule":
+    def shifted(self, by: float | Floats) -> "Rule":
         return Rule(self.course + by, np.zeros_like(self.drawn))
 
 
@@ -155,6 +156,22 @@ class Grid:
             if end > start + 1
         ]
 
+    def trimmed(self) -> "Grid":
+        """Without a line that only runs beside the table, such as the edge of a newspaper's column."""
+        if len(self.horizontal) < 5:
+            return self
+        narrow = self.heights < BESIDE * usual(self.heights)
+        passing = [rule.drawn.sum() > self.widths.sum() + usual(self.heights) for rule in self.horizontal]
+        loose = (self.edges.mean(axis=1) < 0.5) & ~(self.edges[:, 0] & self.edges[:, -1])
+        first, last = (
+            bool(narrow[end] and (loose[end] or (passing[end] and np.mean(passing) < 0.5))) for end in (0, -1)
+        )
+        return (
+            Grid(self.horizontal[first : len(self.horizontal) - last], self.vertical)
+            if first or last
+            else self
+        )
+
     def with_open_rows(self) -> "Grid":
         """With undrawn rules above and below, where the table has no frame or the picture cuts it off."""
         least = max(LEAST_OVERHANG, OPEN_SIDE * usual(self.heights))
@@ -162,6 +179,11 @@ class Grid:
         first = [self.horizontal[0].shifted(-above - STRIP)] if above > least else []
         last = [self.horizontal[-1].shifted(below + STRIP)] if below > least else []
         return Grid([*first, *self.horizontal, *last], self.vertical)
+
+    def with_foot_tilted(self, tilt: float) -> "Grid":
+        *rules, foot = self.horizontal
+        run = np.arange(len(foot.course)) - self.junctions[0][-1].mean()
+        return Grid([*rules, foot.shifted(tilt * run)], self.vertical)
 
 
 def usual(sizes: Floats) -> float:

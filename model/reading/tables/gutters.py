@@ -10,6 +10,11 @@ from inkdigit.reading.tables.marks import Marks
 
 LINE = 0.4  # of the writing's height: a lower run of ink is part of a character, not a line
 TALL = 1.8  # of a usual row
+EVEN = 0.12  # of a usual row, by which even rows differ
+GRAZING = 0.1  # of the ink in the middle of a line: no more lies on the rule beneath it
+MANY_LINES = 4  # heights of the writing: a row that is higher holds several lines
+TILTS = np.linspace(-0.25, 0.25, 41)  # pixels down for each pixel across
+CLEARLY = 1.03  # times as sharp as level rows, that tilted ones must be
 COLUMN_GAP = 1.2  # of the writing's height; the gaps between words and groups of digits are narrower
 
 
@@ -50,6 +55,36 @@ def unruled_rows(marks: Marks, row: Integers, column: Integers, heights: Integer
     if len(found) > 2 and len(found[0]) < 3:
         found[0] = []  # headings that wrap
     return [place for places in found for place in places]
+
+
+def lost_rules(marks: Marks, rows: Integers) -> list[int]:
+    """Among even rows, one of just two or three times their height is so many, if the writing fits."""
+    heights = np.diff(rows)
+    multiples = heights / usual(heights)
+    if len(heights) < 3 or np.mean(np.abs(multiples - 1) < EVEN) < 0.6:
+        return []
+    ink = np.bincount(marks.y, minlength=rows[-1])
+    places = []
+    for top, height, multiple in zip(rows.tolist(), heights.tolist(), multiples.tolist(), strict=False):
+        count = round(multiple)
+        between = [top + height * part // count for part in range(1, count)]
+        if abs(multiple - count) < 2 * EVEN and all(
+            ink[y] <= GRAZING * ink[top : top + height].max() for y in between
+        ):
+            places += between
+    return places
+
+
+def tilt_of_rows(marks: Marks, top: int, bottom: int) -> float:
+    """Rows without rules fan out in perspective. This is the slope of the last, which lines them up best."""
+    within = marks.where((marks.y > top) & (marks.y < bottom))
+    if bottom - top < MANY_LINES * marks.height or not len(within.x):
+        return 0
+    x, y = within.x[::4] - within.x.mean(), within.y[::4] - top
+    levels = (y / (1 + TILTS[:, None] * x / (bottom - top)).clip(0.5) / 3).astype(int)
+    sharpness = np.array([np.square(np.bincount(each)).sum() for each in levels])
+    best = int(sharpness.argmax())
+    return float(TILTS[best]) if sharpness[best] > CLEARLY * sharpness[len(TILTS) // 2] else 0
 
 
 def unruled_columns(marks: Marks, row: Integers, column: Integers) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 from inkdigit.common.arrays import Integers, Mask, Raster
 from inkdigit.reading.tables.erasing import without_rules
 from inkdigit.reading.tables.grid import Grid, Rule, darkness_of, usual
-from inkdigit.reading.tables.gutters import unruled_columns, unruled_rows
+from inkdigit.reading.tables.gutters import lost_rules, tilt_of_rows, unruled_columns, unruled_rows
 from inkdigit.reading.tables.hidden import with_hidden_rules
 from inkdigit.reading.tables.marks import SPACE, Marks, find_marks, owners, spans
 from inkdigit.reading.tables.straightening import Straight, straightened
@@ -37,18 +37,24 @@ class Layout:
         return np.bincount(self.cell, minlength=self.count).reshape(len(self.rows), len(self.columns)) > 0
 
 
-def lay_out(darkness: Raster, grid: Grid) -> Layout:
+def lay_out(darkness: Raster, grid: Grid, may_tilt: bool = True) -> Layout:
     straight = with_hidden_rules(straightened(darkness, grid))
     rows, columns = straight.rows.places, straight.columns.places
     side = min(usual(np.diff(rows)), usual(np.diff(columns)))
     writing, ruled = without_rules(straight, side)
     strength = darkness_of(grid.rules)
     found = find_marks(writing, ruled, side, usual(np.diff(rows)), strength)
+    if may_tilt and not grid.horizontal[-1].strength and (tilt := tilt_of_rows(found, *rows[-2:])):
+        return lay_out(darkness, grid.with_foot_tilted(tilt), may_tilt=False)
     rows, columns = (single(places, min(SLIVER * side, found.height / 2)) for places in (rows, columns))
     struck = strike_throughs(found, rows)
     rows = np.setdiff1d(rows, struck)
     marks, row, column, strays = placed(found, rows, columns)
-    if len(row) and (more := unruled_rows(marks, row, column, np.diff(rows))):
+    # The rows that one round finds may show what the usual height is.
+    for _ in range(3):
+        more = len(row) and (unruled_rows(marks, row, column, np.diff(rows)) or lost_rules(marks, rows))
+        if not more:
+            break
         rows = np.union1d(rows, more)
         marks, row, column, strays = placed(found, rows, columns)
     if len(row) and (more := unruled_columns(marks, row, column)):

@@ -1,11 +1,14 @@
 """Mends the ridges that writing has broken. It hides a rule's crest, but only adds to its darkness."""
 
+from collections.abc import Callable
+from itertools import compress
+
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Integers, Raster
-from inkdigit.reading.tables.ridges import STRIP, Ridge, chains, crests, in_strips
-from inkdigit.reading.tables.vetting import without_print
+from inkdigit.common.arrays import Floats, Integers, Mask, Raster
+from inkdigit.reading.tables.ridges import STRIP, Pieces, Ridge, chains, crests, in_strips, sample
+from inkdigit.reading.tables.vetting import is_print
 
 FARTHEST = 30  # strips for which a ridge is followed under writing
 EARNED = 16  # strips: a piece this long is followed for its own length again, and a shorter one for less
@@ -14,66 +17,69 @@ WHITE_GAP = 0.1  # of its length, that a rule may fade out for
 LONGEST_GAP = 24  # pixels, likewise
 IN_LINE = 3  # pixels by which two pieces of one rule may miss each other
 RISE = 30  # pixels that a sloping rule may climb while it is hidden
+CROWD = 150  # ridges: fewer are quick to vet one by one
 MOST = 1500  # ridges each way: the longest are kept, which bounds the work on any texture
 BASE = 20  # crests at a ridge's end, which give its direction there
 
 
-def find_ridges(darkness: Raster) -> list[Ridge]:
+def find_ridges(darkness: Raster, wanted: Callable[[Floats, Floats], Mask] | None = None) -> list[Ridge]:
+    """`wanted` chooses among them by their left and right tips."""
     strips = in_strips(darkness)
-    pieces = without_print(darkness, chains(*crests(strips)))
-    pieces = sorted(pieces, key=lambda piece: -len(piece.along))[:MOST]
-    if not pieces:
+    pieces = chains(*crests(strips))
+    if crowded := len(pieces.counts) >= CROWD:
+        pieces = pieces.only(~is_print(darkness, pieces))
+        pieces = pieces.only(np.argsort(np.argsort(-pieces.counts)) < MOST)
+    if not len(pieces.counts):
         return []
     strips = cv2.blur(strips, (3, 3))
     starts, ends = End(pieces, strips, -1), End(pieces, strips, 1)
-    following = successors(starts, ends, np.array([piece.length for piece in pieces]))
-    trusted = [
-        np.compress((piece.along >= start) & (piece.along <= end), (piece.along, piece.across), axis=1)
-        for piece, start, end in zip(pieces, starts.x, ends.x, strict=True)
-    ]
-    ridges = []
-    for first in sorted(set(range(len(pieces))) - set(following.values())):
-        run = [first]
+    runs = runs_of(successors(starts, ends, STRIP * (pieces.counts - 1.0)), len(pieces.counts))
+    if wanted:
+        chosen = wanted(starts.tips[[run[0] for run in runs]], ends.tips[[run[-1] for run in runs]])
+        runs = list(compress(runs, chosen))
+    ridges = [joined(run, pieces, starts, ends) for run in runs]
+    return list(compress(ridges, ~is_print(darkness, Pieces.of(ridges)))) if crowded and ridges else ridges
+
+
+def runs_of(following: dict[int, int], count: int) -> list[list[int]]:
+    runs = [[first] for first in sorted(set(range(count)) - set(following.values()))]
+    for run in runs:
         while run[-1] in following:
             run.append(following[run[-1]])
-        along, across = np.concatenate([trusted[index] for index in run], axis=1)
-        (left, left_y), (right, right_y) = starts.tips[first], ends.tips[run[-1]]
-        whole = np.arange(left, right + 1, STRIP)
-        ridges.append(Ridge(whole, np.interp(whole, [left, *along, right], [left_y, *across, right_y])))
-    return without_print(darkness, ridges)
+    return runs
+
+
+def joined(run: list[int], pieces: Pieces, starts: "End", ends: "End") -> Ridge:
+    trusted = [slice(starts.crest[piece], ends.crest[piece] + 1) for piece in run]
+    (left, left_y), (right, right_y) = starts.tips[run[0]].tolist(), ends.tips[run[-1]].tolist()
+    along = np.concatenate([[left], *(pieces.along[crests] for crests in trusted), [right]])
+    across = np.concatenate([[left_y], *(pieces.across[crests] for crests in trusted), [right_y]])
+    whole = np.arange(left, right + 1, STRIP)
+    return Ridge(whole, np.interp(whole, along, across))
 
 
 class End:
     """The left ends of all pieces, or their right ends, and how far the darkness goes on from each."""
 
-    def __init__(self, pieces: list[Ridge], strips: Raster, direction: int) -> None:
-        counts = np.array([len(piece.along) for piece in pieces])
-        along, across = np.concatenate([(piece.along, piece.across) for piece in pieces], axis=1)
-        outermost = np.cumsum(counts) - (1 if direction > 0 else counts)
+    def __init__(self, pieces: Pieces, strips: Raster, direction: int) -> None:
+        along, across, counts = pieces
+        outermost = pieces.starts + (counts - 1 if direction > 0 else 0)
         # A ridge's last crests are often led astray by whatever broke it.
         skipped = np.minimum(counts // 4, 3)
         near = outermost - direction * skipped
         far = outermost - direction * np.minimum(counts - 1 - skipped, BASE)
-        self.x, self.y = along[near], across[near]
+        self.crest, self.x, self.y = near, along[near], across[near]
         self.slope = (self.y - across[far]) / (self.x - along[far])
         spread = np.linspace(near, far, 5).astype(int)
-        level = np.sort(sample(strips, along[spread], across[spread]), axis=0)[1]
+        level = np.sort(sample(strips, along[spread] // STRIP, across[spread]), axis=0)[1]
         steps = direction * STRIP * np.arange(1, FARTHEST + 1)[:, None]
-        dark = sample(strips, self.x + steps, self.y + self.slope * steps) > STILL_DARK * level
+        dark = sample(strips, (self.x + steps) // STRIP, self.y + self.slope * steps) > STILL_DARK * level
         reach = (
             direction
             * STRIP
             * np.clip(np.cumprod(dark, axis=0).sum(axis=0), skipped, counts * counts // EARNED)
         )
         self.tips = np.column_stack([self.x + reach, self.y + self.slope * reach])
-
-
-def sample(strips: Raster, x: Floats, y: Floats) -> Floats:
-    """0 outside the raster."""
-    row, strip = y.round().astype(int), (x // STRIP).astype(int)
-    inside = (row >= 0) & (row < len(strips)) & (strip >= 0) & (strip < strips.shape[1])
-    values: Floats = strips[row * inside, strip * inside] * inside
-    return values
 
 
 def near_pairs(first: Floats, second: Floats) -> tuple[Integers, Integers]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
-import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Mask, Raster
@@ -14,6 +14,7 @@ SHORT_BY = 0.03  # of its length: how far a rule drawn by hand may stop short of
 MOST_SHORT_BY = 16  # pixels
 FIRST_SHARE = 0.35  # less than most, since the first rule also meets the strokes that touch it
 LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
+LONE_SIDE = 56  # pixels: one that has no other in parallel is at least this long
 CLEAR = 0.7  # of a small mesh's length has bare paper on both sides
 ALIKE = 0.45  # of the darkness of a small mesh's rules one way, that those the other way have
 ASKEW = 0.2  # radians by which its corners may differ from right angles
@@ -40,8 +41,9 @@ class Mesh:
         clear = np.average([ridge.clear for ridge in ridges], weights=[ridge.length for ridge in ridges])
         lighter, darker = sorted(np.median([ridge.strength for ridge in each]) for each in families)
         askew = abs(sum(np.median([ridge.slope for ridge in each]) for each in families))
-        long = min(max(ridge.length for ridge in each) for each in families) > 2 * LONE_RULE
-        return bool(long or (clear > CLEAR and lighter > ALIKE * darker and askew < ASKEW))
+        reach = min(max(ridge.length for ridge in each) for each in families) / LONE_RULE
+        alike = lighter > ALIKE * darker or reach > 1.3  # the rule under a heading may be a heavy one
+        return bool(reach > 2 or (clear > CLEAR and alike and askew < ASKEW))
 
 
 class Family:
@@ -83,32 +85,62 @@ class Family:
         return alike(taken)
 
 
-def find_meshes(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> Iterator[Mesh]:
-    """The largest first."""
-    if not (horizontal and vertical):
-        return
-    rows, columns = Family(horizontal, darkness), Family(vertical, cv2.transpose(darkness))
-    y = rows.across(np.tile(columns.courses.mean(axis=1), (len(rows.ridges), 1)))
-    x = columns.across(y.T).T
-    y = rows.across(x)
-    meets = rows.reaches(x) & columns.reaches(y.T).T
-    for family, its_meets in (rows, meets), (columns, meets.T):
-        family.free &= its_meets.sum(axis=1) >= np.where(family.length < LONE_RULE, 2, 1)
-    for seed in np.argsort(-(meets @ (columns.length * columns.free)) * rows.length):
-        while rows.free[seed]:
-            across, down = mutual(
-                meets & rows.free[:, None] & columns.free, seed, rows.length, columns.length
-            )
-            if not (across.any() and down.any()):
-                break
-            if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):
-                partly_across = rows.free & partly(meets[:, down], columns.courses[down])
-                partly_down = columns.free & partly(meets.T[:, across], rows.courses[across])
-                rows.vet(partly_across & ~across, x, meets & down, CLEAR)
-                columns.vet(partly_down & ~down, y.T, meets.T & across, CLEAR)
-                mesh = Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
-                if mesh.is_credible():
-                    yield mesh
+class Crossings:
+    """Where the horizontal ridges meet the vertical ones. There must be some of each."""
+
+    def __init__(self, darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> None:
+        self.rows, self.columns = rows, columns = Family(horizontal, darkness), Family(vertical, darkness.T)
+        y = rows.across(np.tile(columns.courses.mean(axis=1), (len(rows.ridges), 1)))
+        self.x = columns.across(y.T).T
+        self.y = rows.across(self.x)
+        self.meets = meets = rows.reaches(self.x) & columns.reaches(self.y.T).T
+        for family, its_meets in (rows, meets), (columns, meets.T):
+            family.free &= its_meets.sum(axis=1) >= np.where(family.length < LONE_RULE, 2, 1)
+        self.seeds = np.argsort(-(meets @ (columns.length * columns.free)) * rows.length)
+
+    def grown(self, seed: int) -> tuple[Mask, Mask]:
+        free = self.meets & self.rows.free[:, None] & self.columns.free
+        return mutual(free, seed, self.rows.length, self.columns.length)
+
+    def largest(self) -> Mesh:
+        """Before any ridge is vetted, and with every long one that crosses it."""
+        across, down = self.grown(self.seeds[0])
+        down = down | ((self.meets[across].sum(axis=0) > 2) & (self.columns.length > LONE_RULE))
+        return Mesh(list(compress(self.rows.ridges, across)), list(compress(self.columns.ridges, down)))
+
+    def set_largest_aside(self) -> None:
+        across, down = self.grown(self.seeds[0])
+        self.rows.free &= ~across
+        self.columns.free &= ~down
+
+    def meshes(self) -> Iterator[Mesh]:
+        """The largest first."""
+        rows, columns, x, y, meets = self.rows, self.columns, self.x, self.y, self.meets
+        for seed in self.seeds:
+            while rows.free[seed]:
+                across, down = self.grown(seed)
+                if not (across.any() and down.any()):
+                    break
+                if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):
+                    partly_across = rows.free & partly(meets[:, down], columns.courses[down])
+                    partly_down = columns.free & partly(meets.T[:, across], rows.courses[across])
+                    rows.vet(partly_across & ~across, x, meets & down, CLEAR)
+                    columns.vet(partly_down & ~down, y.T, meets.T & across, CLEAR)
+                    mesh = Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
+                    if mesh.is_credible():
+                        yield mesh
+
+
+def may_be_rules(left: Floats, right: Floats) -> Mask:
+    """Of horizontal ridges, by their tips: a short one must face another, as the sides of a box do."""
+    length = right[:, 0] - left[:, 0]
+    short = np.flatnonzero(length < LONE_SIDE)
+    shift, apart = np.abs(left[short, None] - left).transpose(2, 0, 1)
+    shift = np.maximum(shift, np.abs(right[short, 0, None] - right[:, 0]))
+    facing = (shift <= 2 * STRIP + 0.1 * apart) & (apart > 2 * STRIP) & (apart < 2.5 * length)
+    possible: Mask = length >= LONE_SIDE
+    possible[short] = facing.any(axis=1)
+    return possible
 
 
 def alike(ridges: list[Ridge]) -> list[Ridge]:

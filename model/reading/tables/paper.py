@@ -13,7 +13,6 @@ FAINT = 0.45  # of the ink's darkness: a paper's rulings are lighter
 LIGHTER = 0.55  # likewise, of the darkness of rules drawn on the paper
 PALE = 40  # grey levels: rulings lighter than this are faint, also where nothing is written
 RUNS_ON = 40  # pixels by which a paper's rulings are longer than a table drawn on it is wide
-EDGE = 16  # pixels from the picture's edge, within which a ruling has left it
 FEWEST_SQUARES = 16
 LARGE = 130  # cells: more squares than a puzzle has
 FILLED = 0.35  # of its cells: a table of squares that has no frame has writing in more
@@ -55,22 +54,6 @@ def looks_squared(grid: Grid, darkness: Raster) -> bool:
     sides = [rules[end] for rules in (grid.horizontal, grid.vertical) for end in (0, -1)]
     framed = grid.is_framed() and darkness_of(sides) > LIGHTER * darkness_of(grid.rules, 0.9)
     return not framed and has_squares(grid) and is_faint(grid, darkness)
-
-
-def squares_all_over(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> float:
-    """The darkness of faint squares that run out of the picture both ways, or 0. This spares tracing them."""
-    pitches, levels = [], []
-    for ridges, raster in (horizontal, darkness), (vertical, darkness.T):
-        width = raster.shape[1]
-        long = [ridge for ridge in ridges if ridge.along[0] < EDGE and ridge.along[-1] > width - EDGE]
-        spaces = np.diff(np.sort([ridge.middle[1] for ridge in long]))
-        if not evenly_spaced(spaces) or len(raster) / np.median(spaces) > 4 * len(long):
-            return 0
-        pitches.append(np.median(spaces))
-        levels += [np.median(ridge.pixels(raster)) for ridge in long[:: 1 + len(long) // 10]]
-    level = float(np.quantile(levels, 0.4))
-    large = darkness.size > LARGE * pitches[0] * pitches[1]
-    return level if large and is_square(*pitches) and level < max(FAINT * darkness.max(), PALE) else 0
 
 
 def rulings_in(grid: Grid, darkness: Raster, ridges: list[Ridge]) -> float:
@@ -138,7 +121,9 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
     if has_squares(grid):
         suspect = ignored or not framed or (faint and grid.cells > LARGE)
         return suspect and filled.mean() < FILLED and not is_used(layout)
-    if not framed and darkness_of(grid.rules) < PALE and filled.mean() < FILLED:
+    if framed or not grid.open_sides:
+        return False
+    if darkness_of(grid.rules) < PALE and filled.mean() < FILLED:
         return True
     unused = filled.mean() < FILLED / 2 or (filled.any(axis=0).sum() < 3 and filled.all(axis=1).mean() < 0.5)
-    return bool(faint and unused and not framed and evenly_spaced(grid.heights))
+    return bool(faint and unused and evenly_spaced(grid.heights))

@@ -4,7 +4,7 @@ This looks for horizontal lines. The vertical ones are those of the transposed r
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -48,20 +48,45 @@ class Ridge:
         rises = np.sort(self.across[2:] - self.across[:-2])
         return float(rises[len(rises) // 2]) / (2 * STRIP)
 
-    def pixels(self, raster: Raster, below: int = 0) -> Raster:
-        """Those on the ridge, or on its parallel that far below."""
-        y = np.minimum(np.maximum(self.across + (below + 0.5), 0), len(raster) - 1).astype(int)
-        pixels: Raster = raster[y, self.along.astype(int)]
-        return pixels
-
     def at(self, along: Floats) -> Floats:
         across: Floats = np.interp(along, self.along, self.across)
         return across
 
 
+class Pieces(NamedTuple):
+    """Many ridges, one after the other. A page has hundreds, and few of them are worth a `Ridge`."""
+
+    along: Floats
+    across: Floats
+    counts: Integers  # of each one's crests
+
+    @staticmethod
+    def of(ridges: list[Ridge]) -> "Pieces":
+        along, across = np.concatenate([(ridge.along, ridge.across) for ridge in ridges], axis=1)
+        return Pieces(along, across, np.array([len(ridge.along) for ridge in ridges]))
+
+    @property
+    def starts(self) -> Integers:
+        starts: Integers = np.cumsum(self.counts) - self.counts
+        return starts
+
+    def only(self, kept: Mask) -> "Pieces":
+        within = np.repeat(kept, self.counts)
+        return Pieces(self.along[within], self.across[within], self.counts[kept])
+
+
+def sample(raster: Raster, x: Floats, y: Floats) -> Raster:
+    """The nearest pixels, and 0 outside the raster."""
+    row, column = y.round().astype(int), x.astype(int)
+    inside = (row >= 0) & (row < len(raster)) & (column >= 0) & (column < raster.shape[1])
+    values: Raster = raster[row * inside, column * inside] * inside
+    return values
+
+
 def in_strips(darkness: Raster) -> Raster:
     """A column for each strip. Averaging along the rows makes a dotted rule solid."""
-    columns = cv2.transpose(darkness)[: darkness.shape[1] // STRIP * STRIP]
+    columns = darkness.T if darkness.strides[0] == 1 else cv2.transpose(darkness)
+    columns = columns[: darkness.shape[1] // STRIP * STRIP]
     while len(columns) > darkness.shape[1] // STRIP:  # several times faster than OpenCV's resizing
         columns = cv2.addWeighted(columns[::2], 0.5, columns[1::2], 0.5, 0)
     return cv2.transpose(columns)
@@ -87,10 +112,10 @@ def crests(strips: Raster) -> tuple[Integers, Integers, Floats, Floats]:
     return strip, row, row + vertex, prominence
 
 
-def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> list[Ridge]:
+def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> Pieces:
     """Crests that follow each other smoothly. A steep stroke falls apart, as its crests do not touch."""
     if not len(strip):
-        return []
+        return Pieces(y, y, strip)
     marked = np.zeros((row.max() + 2, strip.max() + 1), np.uint8)
     marked[row, strip] = marked[row + 1, strip] = 1
     label = cv2.connectedComponents(marked)[1][row, strip].astype(np.int64)
@@ -105,9 +130,4 @@ def chains(strip: Integers, row: Integers, y: Floats, prominence: Floats) -> lis
     starts = np.flatnonzero(np.diff(label, prepend=-1, append=-1))
     kinks = np.diff(np.searchsorted(np.flatnonzero(inner & kinked), starts))
     counts = np.diff(starts)
-    smooth = (counts >= SHORTEST) & (kinks <= MOST_KINKS * (counts - 4))
-    return [
-        Ridge(x[start:end], y[start:end])
-        for (start, end), wanted in zip(pairwise(starts.tolist()), smooth.tolist(), strict=True)
-        if wanted
-    ]
+    return Pieces(x, y, counts).only((counts >= SHORTEST) & (kinks <= MOST_KINKS * (counts - 4)))
