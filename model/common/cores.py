@@ -11,17 +11,24 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from typing import TypeVar
 
 import cv2
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 A = TypeVar("A")
 B = TypeVar("B")
 MAX_PROCESSES = 8
+LARGE_ARRAY = 4_000_000  # bytes
 
 
 def use_one_thread() -> None:
     """On matrices this small, BLAS threads only fight other processes for the cores."""
     threadpool_limits(1)
     cv2.setNumThreads(1)
+
+
+def keep_freed_memory() -> None:
+    """glibc takes fresh pages for every large array, until it has seen a larger one freed (mallopt(3))."""
+    np.empty(LARGE_ARRAY, np.uint8)
 
 
 def core_count() -> int:

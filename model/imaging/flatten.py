@@ -15,6 +15,7 @@ from inkdigit.ink.rasters import above, quantile
 PAPER_SIDE = 480  # pixels: paper changes slowly, so it is estimated at about this size
 TWO_TONED = 2  # tinted pixels to each inked one: a canvas has no more, as only the ink's rim is grey
 HEADROOM = 16  # of 255: where nothing is this much lighter than the middle of the page, there is no chalk
+OUTDONE = 5  # nor is there where something in the middle is this many times as much darker
 DEEPEST_SHADE = 0.4  # of the lit paper: anything darker is a desk, whose grain must not be amplified
 
 
@@ -44,7 +45,7 @@ def flatten(grey: Raster) -> FlatPage:
     under = cv2.resize(cv2.erode(paper, np.ones((3, 3), np.uint8)), grey.shape[::-1])
     contrast = cv2.subtract(under, grey)
     # Shade dims ink and paper alike, so their ratio is what stays the same.
-    light = np.full_like(under, lit - 1) if chalk else np.maximum(under, np.uint8(DEEPEST_SHADE * lit + 1))
+    light = np.full_like(under, lit - 1) if chalk else under.clip(int(DEEPEST_SHADE * lit + 1), 255)
     ratio = cv2.divide(contrast, light, scale=255)
     # Grain lifts the estimate of the paper, which is taken away again.
     sample = ratio[:: 2 * factor, ::factor]
@@ -68,9 +69,9 @@ def canvas_level(grey: Raster) -> float | None:
 def is_chalk(grey: Raster) -> bool:
     """Whether the ink is the lighter: it is what stands out, in thin lines, from most of its surroundings."""
     height, width = grey.shape
-    if grey.max() < HEADROOM + quantile(
-        grey[height // 4 : height - height // 4, width // 4 : width - width // 4], 0.6
-    ):
+    middle = grey[height // 4 : height - height // 4, width // 4 : width - width // 4]
+    usual = quantile(middle, 0.6)
+    if int(grey.max()) - usual < max(HEADROOM, (usual - int(middle.min())) / OUTDONE):
         return False
     step = max(1, min(grey.shape) // 48)
     votes = 0.0

@@ -22,7 +22,7 @@ def outlines(values: Raster, with_holes: bool = False) -> Sequence[Raster]:
 
 def quantile(values: Raster, share: float) -> float:
     """The level that this share of the pixels does not exceed. Eight counts find it, without sorting."""
-    count = math.ceil(share * values.size)
+    count, values = math.ceil(share * values.size), np.ascontiguousarray(values)
     return bisect_left(range(255), count, key=lambda level: int(np.count_nonzero(values <= level)))
 
 

@@ -46,11 +46,11 @@ class Framed(NamedTuple):
         darkness, band = self.picture.darkness, self.band
         width = WIDTH_STEP * math.ceil((darkness.shape[1] * band.zoom + 2 * MARGIN) / WIDTH_STEP)
         xs = band.to_picture(np.arange(width, dtype=np.float32) + 0.5) - 0.5
-        middle = band.middle[xs.astype(int).clip(0, len(band.middle) - 1)]
+        middle = band.middle.take(xs.astype(int), mode="clip")
         down = (np.arange(HEIGHT, dtype=np.float32) + (0.5 - HEIGHT / 2 + rise)) / (band.zoom * stretch) - 0.5
         if band.zoom < 0.8:  # or thin lines would fall between the samples
             darkness = cv2.GaussianBlur(darkness, (5, 5), 0.4 / band.zoom)
-        return cv2.remap(darkness, np.tile(xs, (HEIGHT, 1)), middle + down[:, None], cv2.INTER_LINEAR)
+        return cv2.remap(darkness, xs[None].repeat(HEIGHT, 0), middle + down[:, None], cv2.INTER_LINEAR)
 
 
 def framed(ink: Ink) -> Framed:
@@ -61,28 +61,31 @@ def framed(ink: Ink) -> Framed:
 def band_of(darkness: Raster) -> Band:
     """Measured on the upright edges of dark ink, which rules and the paper's pattern hardly have."""
     rows, columns = darkness.shape
-    dark = np.maximum(darkness, PALE).astype(np.int16) - PALE
-    edges = np.zeros(darkness.shape, np.float32)
-    edges[:, 1:] = np.abs(np.diff(dark))
-    total, ys = float(edges.sum()), np.arange(rows, dtype=np.float32) + 0.5
-    if not total:
+    dark = cv2.copyMakeBorder(
+        cv2.addWeighted(darkness, 1, darkness, 0, -PALE), 1, 0, 1, 0, cv2.BORDER_REPLICATE
+    )
+    steps = cv2.absdiff(dark[1:, 1:], dark[1:, :-1])
+    places = np.flatnonzero(steps > 0)
+    if not len(places):
         return Band(np.full(columns, rows / 2, np.float32), max(rows, columns / LONGEST))
+    (ys, xs), edges = np.divmod(places, columns), steps.take(places).astype(float)
     # The mean y of the edges nearby; far from any, that of them all.
-    sums = np.stack([ys @ edges, edges.sum(axis=0)])
-    sums += 0.02 * sums.mean(axis=1, keepdims=True)
-    box = (int(3 * spread(edges.sum(axis=1))) | 1, 1)
+    sums = np.array(
+        [np.bincount(xs, edges * (ys + 0.5), columns), np.bincount(xs, edges, columns)], np.float32
+    )
+    sums += 0.02 / columns * sums.sum(axis=1, keepdims=True)
+    box = (int(3 * spread(np.bincount(ys, edges))) | 1, 1)
     weighted, weight = cv2.blur(cv2.blur(sums, box), box)
     middle = weighted / weight
-    offsets = (ys[:, None] + (rows - middle)).astype(np.intp)
-    height = spread(np.bincount(offsets.ravel(), edges.ravel()))
+    height = spread(np.bincount((ys + (rows + 0.5 - middle)[xs]).astype(int), edges))
     # A lone dash or dot is not to be blown up to a digit's height.
-    outline = total + np.abs(np.diff(dark, axis=0)).sum()
-    pen = float(2 * dark.sum() / outline)
+    outline = edges.sum() + cv2.norm(dark[1:, 1:], dark[:-1, 1:], cv2.NORM_L1)
+    pen = float(2 * cv2.norm(dark[1:, 1:], cv2.NORM_L1) / outline)
     return Band(middle, max(height, 4 * pen, rows / 5, columns / LONGEST, 4))
 
 
 def spread(profile: Floats) -> float:
     """The length that holds the middle nine tenths of a profile."""
-    running = np.append(0, profile.cumsum())
+    running = np.concatenate([[0], profile]).cumsum()
     first, last = np.interp([0.05 * running[-1], 0.95 * running[-1]], running, np.arange(len(running)))
     return float(last - first)

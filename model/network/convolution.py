@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkdigit.common.arrays import Floats
+from inkdigit.common.arrays import Floats, Integers
 from inkdigit.network.activations import Relu, Softmax
 from inkdigit.network.feed_forward import FeedForward, Trace
 from inkdigit.network.layers import LayerShape
@@ -91,3 +91,18 @@ class ConvolutionalNetwork(FeedForward):
     def predict(self, inputs: Floats) -> Floats:
         """(lines, columns, outputs)."""
         return super().predict(inputs).reshape(*inputs.shape[:2], -1)
+
+
+class EndToEnd(ConvolutionalNetwork):
+    """A network that takes many short lines as one long one, since a few large products are quicker.
+
+    The columns in the `gaps` between them stay zero in every layer, so no line sees its neighbours.
+    """
+
+    def __init__(self, network: ConvolutionalNetwork, gaps: Integers) -> None:
+        vars(self).update(vars(network))
+        self.gaps = gaps
+
+    def gather(self, source: int, target: int, trace: Trace) -> Floats:
+        trace.outputs[source].reshape(trace.sums[0].shape[1], -1)[self.gaps] = 0
+        return super().gather(source, target, trace)

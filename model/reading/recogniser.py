@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Literal, overload
 
+from inkdigit.common.cores import keep_freed_memory
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import ink_of
 from inkdigit.imaging.picture import Picture
@@ -21,6 +22,7 @@ class Recogniser:
     """Keeps nothing between calls, so threads may share one."""
 
     def __init__(self, model: weights.Model) -> None:
+        keep_freed_memory()
         self.model = model
         self.digits = DigitReader(model)
         self.lines = LineReader(self.digits)

@@ -10,6 +10,7 @@ import inkdigit
 from inkdigit.ink.ink import drawing_from
 from inkdigit.ink.strip import framed
 from inkdigit.reading.digits import DigitReader
+from inkdigit.reading.line.looking import outputs_for
 from inkdigit.reading.weights import load
 
 SAVED = Path(__file__).parents[1] / "saved"
@@ -25,5 +26,5 @@ def test_released_weights_give_the_same_outputs(name):
 @pytest.mark.parametrize("name", ANSWERS["line_outputs"])
 def test_released_line_networks_give_the_same_outputs(name):
     reader = inkdigit.load(SAVED / name).lines
-    (outputs,) = reader.outputs([framed(drawing_from(ANSWERS["strokes"])).strip()])
+    (outputs,) = outputs_for(reader.network, [framed(drawing_from(ANSWERS["strokes"])).strip()])
     assert outputs[3:7] == pytest.approx(np.array(ANSWERS["line_outputs"][name]), abs=0.005)

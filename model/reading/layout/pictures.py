@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,6 +15,7 @@ from inkdigit.ink.ink import Bitmap, bounds
 from inkdigit.ink.line import Line
 from inkdigit.reading.layout.crops import is_one_line
 from inkdigit.reading.layout.ink import marks_in
+from inkdigit.reading.layout.marks import Marks
 from inkdigit.reading.layout.writing import Cutting, Part, Writing, homography
 
 SEARCH_SIDE = 800  # pixels along a square of the area at which marks are looked for
@@ -24,31 +27,55 @@ BESIDE_TABLES = 0.7  # of the darkest ink on the whole page: what the rest is me
 HALO = np.ones((5, 5), np.uint8)  # a mark's blurred rim reaches about this far beyond it
 
 
+class Search(NamedTuple):
+    factor: int  # by which the page was reduced
+    reduced: Raster
+    marks: Marks
+
+
+def are_tiny(marks: Marks) -> bool:
+    several = np.count_nonzero(~marks.dots) > 2 or len(marks) > SPECKS
+    return bool(several and marks.typical < TINY)
+
+
 class PictureWriting(Writing):
     def __init__(self, page: FlatPage, scale: float, tables: Sequence[Floats] = ()) -> None:
         """`scale` is the input's units to a pixel, and `tables` are the outlines of what to leave out."""
-        self.darkness, self.scale, least_peak = page.darkness, scale, 0.0
+        super().__init__()
+        self.page, self.darkness, self.scale, self.least_peak = page, page.darkness, scale, 0.0
         if tables:
-            self.darkness, least_peak = (
-                page.darkness.copy(),
-                BESIDE_TABLES * ink_strength(page.darkness[::2, ::2]),
-            )
+            self.darkness = page.darkness.copy()
+            self.least_peak = BESIDE_TABLES * ink_strength(page.darkness[::2, ::2])
             for outline in tables:
                 cv2.fillPoly(self.darkness, [outline.round().astype(np.int32)], 0)
         # In a crop, writing and pattern touch, and only the line reader can tell them apart.
         whole = not tables and is_one_line(page)
         self.crop = Line(Bitmap(page.darkness), np.diag([scale, scale, 1])) if whole else None
-        reduction = min(max(1, round(math.sqrt(page.darkness.size) / SEARCH_SIDE)), *page.darkness.shape)
-        for self.factor in dict.fromkeys([reduction, 1]):
-            self.reduced = shrunk(self.darkness, self.factor)
-            self.marks = marks_in(self.reduced, page, least_peak)
-            if not self.is_tiny():
+
+    @cached_property
+    def search(self) -> Search:
+        """Made only when it is asked for, which for a crop is seldom."""
+        reduction = min(max(1, round(math.sqrt(self.darkness.size) / SEARCH_SIDE)), *self.darkness.shape)
+        for factor in dict.fromkeys([reduction, 1]):
+            reduced = shrunk(self.darkness, factor)
+            marks = marks_in(reduced, self.page, self.least_peak)
+            if self.crop or not are_tiny(marks):
                 break
+        return Search(factor, reduced, marks)
+
+    @property
+    def marks(self) -> Marks:
+        return self.search.marks
 
     def is_tiny(self) -> bool:
-        marks = self.marks
-        several = np.count_nonzero(~marks.dots) > 2 or len(marks) > SPECKS
-        return bool(several and not self.crop and marks.typical < TINY)
+        return not self.crop and are_tiny(self.marks)
+
+    def may_lie_sideways(self) -> bool:
+        height, width = self.darkness.shape
+        return not (self.crop and width > height) and super().may_lie_sideways()
+
+    def longest(self, turned: int, count: int) -> list[Line]:
+        return [self.crop] if self.crop and not turned else super().longest(turned, count)
 
     def rows(self, turned: int = 0) -> list[list[Cutting]]:
         return (
@@ -61,7 +88,7 @@ class PictureWriting(Writing):
         return self.crop or super().only_line()
 
     def cut(self, parts: list[Part]) -> list[list[Line]]:
-        owners = np.zeros(self.reduced.shape, np.uint16)
+        owners = np.zeros(self.search.reduced.shape, np.uint16)
         for number, part in enumerate(parts, 1):
             owners.ravel()[part.origins] = number
         return [
@@ -70,22 +97,23 @@ class PictureWriting(Writing):
         ]
 
     def line(self, part: Part, view: Floats, owners: Raster, number: int) -> Line:
+        factor, reduced, marks = self.search
         y, x = np.divmod(part.origins, owners.shape[1])
         low, high = bounds(np.column_stack([x, y]) @ view)
         height = high[1] - low[1] + 1
         # Dashes alone are given the room of a character, from which the reader takes its scale.
-        margin = math.ceil(max(MARGIN * height, (self.marks.typical - 3 * height) / 2)) + 1
+        margin = math.ceil(max(MARGIN * height, (marks.typical - 3 * height) / 2)) + 1
         corner = np.floor(low + 1e-6) - margin
         size = np.ceil(high - corner).astype(int) + margin + 1
         back = homography(view, corner)
         near = warped(owners, back, size, cv2.INTER_NEAREST)
         own = cv2.dilate((near == number).view(np.uint8), HALO[1:-1, 1:-1])
         foreign = cv2.dilate(((near > 0) & (near != number)).view(np.uint8), HALO) > own
-        zoom = self.factor if height < ENOUGH_DETAIL else 1
+        zoom = factor if height < ENOUGH_DETAIL else 1
         back[:2, 2] *= zoom
-        crop = warped(self.darkness if zoom > 1 else self.reduced, back, zoom * size, cv2.INTER_LINEAR)
+        crop = warped(self.darkness if zoom > 1 else reduced, back, zoom * size, cv2.INTER_LINEAR)
         crop[foreign.repeat(zoom, axis=0).repeat(zoom, axis=1)] = 0
-        scale = self.scale * self.factor / zoom
+        scale = self.scale * factor / zoom
         return Line(Bitmap(crop), np.diag([scale, scale, 1]) @ back)
 
 

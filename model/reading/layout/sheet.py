@@ -10,6 +10,7 @@ from inkdigit.imaging.flatten import flatten
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing, rotation
 from inkdigit.ink.line import Line
+from inkdigit.reading.layout.desk import without_desk
 from inkdigit.reading.layout.pictures import PictureWriting
 from inkdigit.reading.layout.strokes import PenWriting
 from inkdigit.reading.layout.writing import NoWriting, Writing, homography
@@ -38,7 +39,7 @@ class Sheet:
         self.page = page
         self.whole: Writing | None = None  # all of the writing, where there is no table
         if isinstance(page, Page):
-            self.flat = flatten(page.grey)
+            self.flat = without_desk(flatten(page.grey))
 
     def layout(self, turned: int = 0) -> Layout:
         page = self.page
@@ -60,7 +61,7 @@ class Sheet:
 def writing_on(page: Page, found: PictureWriting) -> PictureWriting:
     """What was found, unless it is so small that a closer look at the picture pays."""
     finer = page.finer() if found.is_tiny() else None
-    return PictureWriting(flatten(finer.grey), finer.scale) if finer else found
+    return PictureWriting(without_desk(flatten(finer.grey)), finer.scale) if finer else found
 
 
 def only_line(page: Page | Drawing) -> Line | None:

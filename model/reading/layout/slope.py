@@ -18,6 +18,7 @@ PAGE_HANDICAP, OWN_HANDICAP = (
     1.08,
     1.15,
 )  # times lower that a line must be at the page's slope, or at any other
+OUTLINE = 400  # points of a line are enough to show its outline
 SHORTEST_SLOPING = 2.2  # heights: a shorter line has no direction of its own
 
 
@@ -44,9 +45,9 @@ def page_slope(marks: Marks) -> float:
 
 def line_slope(points: Floats, page: float) -> float:
     """The angle at which the ink is lowest. Level is preferred, and then the page's slope."""
-    hull = cv2.convexHull(points.astype(np.float32))[:, 0]
+    hull = cv2.convexHull(points[:: 1 + len(points) // OUTLINE].astype(np.float32))[:, 0]
     angles = np.append(ANGLES, page)
-    across = np.ptp(np.outer(np.cos(angles), hull[:, 1]) - np.outer(np.sin(angles), hull[:, 0]), axis=1)
+    across = np.ptp(hull @ np.array([-np.sin(angles), np.cos(angles)], np.float32), axis=0)
     handicap = np.full(len(angles), OWN_HANDICAP)
     handicap[[LEVEL, -1]] = 1, PAGE_HANDICAP
     best = int(np.argmin(across * handicap))

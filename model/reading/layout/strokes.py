@@ -26,6 +26,7 @@ class PenWriting(Writing):
 
     def __init__(self, drawing: Drawing) -> None:
         require(len(drawing.starts) <= 2 * MAX_MARKS, TOO_MUCH, "too_many_marks")
+        super().__init__()
         self.drawing, self.stroke_of = drawing, drawing.stroke_numbers()
         points, starts = drawing.points, drawing.starts
         spans = np.maximum.reduceat(points, starts) - np.minimum.reduceat(points, starts)
@@ -38,9 +39,13 @@ class PenWriting(Writing):
         dots = np.bincount(marks, spans.max(axis=1) > TAP * typical, count) == 0
         if is_tap(drawing.strokes[np.argmax(sizes)]):
             dots[:] = True
-        self.marks = Marks.of(
+        self.found = Marks.of(
             scaled, np.arange(len(points)), marks[self.stroke_of], dots, np.zeros_like(dots)
         )
+
+    @property
+    def marks(self) -> Marks:
+        return self.found
 
     def cut(self, parts: list[Part]) -> list[list[Line]]:
         """A stroke is never divided: it goes to the part that has its middle."""

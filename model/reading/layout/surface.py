@@ -17,6 +17,11 @@ ROUGH = 4  # of 255: the least grain of a desk
 UNLIKE = 0.5  # the logarithm of a ratio of heights, at which a mark is unlike the other writing
 
 
+def light_on(blocks: Raster, page: FlatPage) -> Floats:
+    """As a share of the lit paper's."""
+    return cv2.resize(page.paper, blocks.shape[::-1]) / max(quantile(page.paper[::4], 0.95), 1)
+
+
 @dataclass(frozen=True)
 class Surface:
     light: Floats  # as a share of the lit paper's
@@ -27,8 +32,8 @@ class Surface:
 
     @staticmethod
     def of(darkness: Raster, page: FlatPage) -> "Surface":
-        blocks, paper, most = darkness[::BLOCK, ::BLOCK], page.paper, ROUGHEST * page.grain
-        light = cv2.resize(paper, blocks.shape[::-1]) / max(quantile(paper[::4], 0.95), 1)
+        blocks, most = darkness[::BLOCK, ::BLOCK], ROUGHEST * page.grain
+        light = light_on(blocks, page)
         lit = cv2.erode((light > SHADE).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
         lit |= not lit.any()
         grain = min(max(1, quantile(twists(darkness, BLOCK)[lit], 0.6)), most)

@@ -23,6 +23,7 @@ STEEP = math.radians(4)  # beyond this it matters whether the digits lean with t
 FULL_PAGE = 40  # marks: if so many slope alike, it is the page that is askew, and the digits lean with it
 MOSTLY = 0.8  # of a part's marks, by their heights
 LEAST_HEIGHT = 0.5  # character heights: a lower mark or two may be dirt
+SLENDER = 1.15, 2.5  # heights to a width, of an upright digit
 DASH = 0.35, 1.4  # character heights: the width of a dash, which is neither a speck nor a rule
 
 
@@ -45,7 +46,12 @@ class Cutting:
 class Writing(ABC):
     """What is written on a page, outside its tables."""
 
-    marks: Marks
+    def __init__(self) -> None:
+        self.known_parts: dict[int, list[list[Part]]] = {}  # by the turn
+
+    @property
+    @abstractmethod
+    def marks(self) -> Marks: ...
 
     @abstractmethod
     def cut(self, parts: list[Part]) -> list[list[Line]]:
@@ -72,7 +78,17 @@ class Writing(ABC):
         longest = max(rows[0], key=lambda part: len(part.origins))
         return next(iter(self.cut([Part(origins, longest.views, doubtful=False)])[0]), None)
 
+    def may_lie_sideways(self) -> bool:
+        """Not if most marks have the proportions of a digit that stands."""
+        aspects = (self.marks.height / self.marks.width)[~self.marks.dots & ~self.marks.doubtful]
+        return len(aspects) <= FEW or bool(np.mean((aspects > SLENDER[0]) & (aspects < SLENDER[1])) <= 0.5)
+
     def parts(self, turned: int) -> list[list[Part]]:
+        if turned not in self.known_parts:
+            self.known_parts[turned] = self.find_parts(turned)
+        return self.known_parts[turned]
+
+    def find_parts(self, turned: int) -> list[list[Part]]:
         if self.marks.dots.all():
             return []
         whole = ~self.marks.dots & (self.marks.size > LEAST_HEIGHT * self.marks.typical)
@@ -87,7 +103,9 @@ class Writing(ABC):
 
 
 class NoWriting(Writing):
-    marks = Marks.none()
+    @property
+    def marks(self) -> Marks:
+        return Marks.none()
 
     def cut(self, parts: list[Part]) -> list[list[Line]]:
         return []

@@ -1,23 +1,23 @@
 """From lines of ink to their numbers: strip → line network → candidates → vote → grammar → characters."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
 from inkdigit.common.arrays import Floats
 from inkdigit.common.cores import chunks
 from inkdigit.common.errors import require
-from inkdigit.ink.ink import Drawing
+from inkdigit.ink.ink import Drawing, Ink
 from inkdigit.ink.line import Line
 from inkdigit.ink.strip import Framed, framed
-from inkdigit.ink.strip_features import STEP, side_by_side, strip_features
-from inkdigit.ink.symbols import ALPHABET, DIGITS, SYMBOLS
+from inkdigit.ink.strip_features import STEP
+from inkdigit.ink.symbols import ALPHABET, DIGITS, SYMBOLS, UNREAD
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.line import voting
 from inkdigit.reading.line.candidates import Candidates, candidates_in, expecting
 from inkdigit.reading.line.characters import ReadLine, written_out
 from inkdigit.reading.line.grammar import most_plausible
+from inkdigit.reading.line.looking import look_at, outputs_for
 from inkdigit.reading.line.marks import Mark
 from inkdigit.reading.line.segmentation import Segment, segments
 from inkdigit.reading.line.slashes import with_upright_ones
@@ -25,11 +25,8 @@ from inkdigit.reading.line.view import line_view
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.weights import shipped_line_network
 
-COLUMNS_AT_ONCE = 400  # whose windows fit the processor's cache
 LINES_AT_ONCE = 256
 MAX_INSPECTED = 300  # characters; the networks' values for one take about 100 kB
-SURE = 0.9  # a line with a candidate below this chance is looked at again, framed in other ways
-OTHER_FRAMINGS = ((-1.5, 0.88), (1.5, 1.12))  # pixels of rise, and stretch
 
 
 class LineReader:
@@ -41,7 +38,7 @@ class LineReader:
         results: list[ReadLine] = []
         for chunk in chunks(lines, LINES_AT_ONCE):
             frames = [framed(line.ink) for line in chunk]
-            outputs, candidates = self.look_at(frames)
+            outputs, candidates = look_at(self.network, frames)
             if options.inside:
                 count = sum(len(each.characters) for each in results)
                 count += sum(len(marks_among(each)) for each in candidates)
@@ -55,28 +52,11 @@ class LineReader:
                     results[-1].view = line_view(line, frame, columns)
         return results
 
-    def look_at(self, frames: list[Framed]) -> tuple[list[Floats], list[Candidates]]:
-        """The network's outputs for each column of each line, and the candidates among them."""
-        outputs = self.outputs([frame.strip() for frame in frames])
-        candidates = [candidates_in(each) for each in outputs]
-        doubtful = [index for index, each in enumerate(candidates) if is_doubtful(each)]
-        again = iter(
-            self.outputs([frames[index].strip(*way) for index in doubtful for way in OTHER_FRAMINGS])
-        )
-        for index in doubtful:
-            outputs[index] = np.mean([outputs[index], *(next(again) for _ in OTHER_FRAMINGS)], axis=0)
-            candidates[index] = candidates_in(outputs[index])
-        return outputs, candidates
-
-    def outputs(self, strips: list[Floats]) -> list[Floats]:
-        """Strips of one width go through the network together."""
-        found: dict[int, Floats] = {}
-        widths = [strip.shape[1] for strip in strips]
-        for width, alike in groupby(sorted(range(len(strips)), key=widths.__getitem__), widths.__getitem__):
-            for batch in chunks(alike, max(1, COLUMNS_AT_ONCE * STEP // width)):
-                features = strip_features(side_by_side([strips[index] for index in batch]))
-                found.update(zip(batch, self.network.predict(features), strict=True))
-        return [found[index] for index in range(len(strips))]
+    def glance(self, inks: Sequence[Ink]) -> float:
+        """How legible lines are to the line network alone: its mean confidence, with 0 for what is unread."""
+        found = map(candidates_in, outputs_for(self.network, [framed(ink).strip() for ink in inks]))
+        marks = [chances for each in found for chances in each.chances[marks_among(each)]]
+        return sum(each.max() for each in marks if ALPHABET[each.argmax()] != UNREAD) / max(len(marks), 1)
 
     def marks(
         self, lines: list[Line], frames: list[Framed], candidates: list[Candidates], options: ReadOptions
@@ -121,11 +101,6 @@ def marks_among(candidates: Candidates) -> list[int]:
     """The candidates that are more likely ink than a space or nothing."""
     empty = candidates.chances[:, [ALPHABET.index(""), ALPHABET.index(" ")]].sum(axis=1)
     return [index for index, chance in enumerate(empty.tolist()) if chance < 0.5]
-
-
-def is_doubtful(candidates: Candidates) -> bool:
-    chances = candidates.chances
-    return bool((chances.max(axis=1, initial=0) + chances[:, ALPHABET.index(" ")] < SURE).any())
 
 
 def segments_of(line: Line, frame: Framed, candidates: Candidates) -> dict[int, Segment]:

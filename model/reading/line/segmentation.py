@@ -30,55 +30,58 @@ def segments(ink: Ink, frame: Framed, centres: Floats) -> list[Segment]:
     """`centres` are the characters' x in the frame's picture, from left to right."""
     picture, band = frame
     if isinstance(ink, Drawing):
-        points, pieces = (ink.points - picture.origin) * picture.scale, ink.stroke_numbers()
+        (xs, ys), pieces = ((ink.points - picture.origin) * picture.scale).T, ink.stroke_numbers()
     else:
-        points, pieces = dark_pixels(picture, band)
-    owners, was_cut = owners_of(points[:, 0], pieces, centres, band)
+        xs, ys, pieces = dark_pixels(picture, band)
+    owners, was_cut = owners_of(xs, pieces, centres, band)
     order = np.argsort(owners, kind="stable")
-    ends = np.searchsorted(owners[order], np.arange(len(centres) + 1)).tolist()
-    found = []
-    for index, centre in enumerate(centres.tolist()):
-        own = order[ends[index] : ends[index + 1]]
-        if not len(own):
-            found.append(stand_in(centre, ink, frame))
-            continue
-        xs, ys = points[own].T
-        left, top, right, bottom = (each.item() for each in (xs.min(), ys.min(), xs.max(), ys.max()))
+    ends = np.searchsorted(owners[order], np.arange(len(centres) + 1))
+    (inked,) = np.nonzero(ends[1:] > ends[:-1])
+    corners = [
+        end.reduceat(each[order], ends[inked]) for end in (np.minimum, np.maximum) for each in (xs, ys)
+    ]
+    if isinstance(ink, Bitmap):
+        owner_at = np.full(picture.darkness.shape, -1, np.int16)
+        owner_at[ys, xs] = owners
+    found = {}
+    for index, (left, top, right, bottom) in zip(inked.tolist(), np.transpose(corners).tolist(), strict=True):
         if isinstance(ink, Drawing):
-            lifts = np.flatnonzero((np.diff(own) > 1) | (np.diff(pieces[own]) != 0)) + 1
+            own = order[ends[index] : ends[index + 1]]
+            lifts = np.flatnonzero((own[1:] > own[:-1] + 1) | (pieces[own[1:]] != pieces[own[:-1]])) + 1
             part: Ink = Drawing(ink.points[own], [0, *lifts.tolist()])
         else:
             right, bottom = right + 1, bottom + 1
-            part = Bitmap(np.zeros((bottom - top, right - left), np.uint8))
-            part.darkness[ys - top, xs - left] = picture.darkness[ys, xs]
-        found.append(Segment(part, picture.to_line(left, top, right, bottom), not was_cut[index]))
-    return found
+            box = np.s_[top:bottom, left:right]
+            part = Bitmap(picture.darkness[box] * (owner_at[box] == index))
+        found[index] = Segment(part, picture.to_line(left, top, right, bottom), not was_cut[index])
+    return [found.get(index) or stand_in(x, ink, frame) for index, x in enumerate(centres.tolist())]
 
 
-def dark_pixels(picture: LinePicture, band: Band) -> tuple[Integers, Integers]:
+def dark_pixels(picture: LinePicture, band: Band) -> tuple[Integers, Integers, Integers]:
     """x and y of the pixels of ink near the band, and the connected component of each."""
     dark = picture.darkness > INK_LEVEL
     count, labels = cv2.connectedComponents(dark.view(np.uint8))
-    ys, xs = np.nonzero(dark)
-    components = labels[ys, xs].astype(int)
-    written = np.zeros(count, bool)
-    written[components[picture.darkness[ys, xs] > DARK_LEVEL]] = True
+    places = np.flatnonzero(dark)
+    (ys, xs), components = np.divmod(places, dark.shape[1]), labels.take(places).astype(int)
+    written = np.bincount(components, picture.darkness.take(places) > DARK_LEVEL, count) > 0
     kept = written[components] & (np.abs(ys - band.middle[xs]) < 1.2 * band.height)
-    return np.column_stack([xs, ys])[kept], components[kept]
+    return xs[kept], ys[kept], components[kept]
 
 
 def owners_of(xs: Floats, pieces: Integers, centres: Floats, band: Band) -> tuple[Integers, Integers]:
     """For each point its character, or −1; and for each character whether it shares a piece."""
-    if not len(xs):
-        return np.empty(0, int), np.zeros(len(centres), bool)
-    borders = (centres[1:] + centres[:-1]) / 2
-    middles = (np.bincount(pieces, xs) / np.bincount(pieces).clip(1))[pieces]
-    by_piece, by_point = np.searchsorted(borders, middles), np.searchsorted(borders, xs)
-    near = np.abs(middles - centres[by_piece]) < FURTHEST * band.height
+    borders, sizes, furthest = (centres[1:] + centres[:-1]) / 2, np.bincount(pieces), FURTHEST * band.height
+    middles = np.bincount(pieces, xs) / np.maximum(sizes, 1)
+    by_piece = np.searchsorted(borders, middles)
+    near = (np.abs(middles - centres[by_piece]) < furthest) & (sizes > 0)
+    owners = np.where(near, by_piece, -1).astype(np.int16)[pieces]  # which is quick to sort
     bare = np.bincount(by_piece[near], minlength=len(centres)) == 0
-    cut = np.isin(pieces, pieces[bare[by_point]]) if bare.any() else np.zeros(len(xs), bool)
-    within = np.abs(xs - centres[by_point]) < FURTHEST * band.height  # a rule runs on past the number
-    owners = np.where(cut, np.where(within, by_point, -1), np.where(near, by_piece, -1))
+    if not bare.any():
+        return owners, bare
+    by_point = np.searchsorted(borders, xs)
+    cut = (np.bincount(pieces, bare[by_point]) > 0)[pieces]
+    within = np.abs(xs - centres[by_point]) < furthest  # a rule runs on past the number
+    owners[cut] = np.where(within, by_point, -1)[cut]
     return owners, np.bincount(by_point[cut], minlength=len(centres)) > 0
 
 

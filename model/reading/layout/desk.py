@@ -1,0 +1,30 @@
+"""Takes the desk from around a sheet, since the grain of wood is full of lines and marks."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from inkdigit.imaging.flatten import FlatPage
+from inkdigit.ink.rasters import rim_of
+from inkdigit.reading.layout.surface import BLOCK, SHADE, light_on
+
+ROUGH, ROUGHER = 14, 3  # of 255, and times the paper's grain: the median darkness of wood is above both
+WINDOW = 11  # blocks
+SMALLEST = 0.05  # of the picture
+
+
+def without_desk(page: FlatPage) -> FlatPage:
+    """A desk is dark and rough, and reaches the picture's edge. Paper in the shade is smooth."""
+    blocks = page.darkness[::BLOCK, ::BLOCK]
+    dark = light_on(blocks, page) < SHADE
+    if dark.mean() < SMALLEST:
+        return page
+    rough = dark & (cv2.medianBlur(blocks, WINDOW) > max(ROUGH, ROUGHER * page.grain))
+    near = cv2.dilate(rough.view(np.uint8), np.ones((WINDOW, WINDOW), np.uint8)) & dark
+    _, patches = cv2.connectedComponents(near)
+    desk = np.isin(patches, rim_of(patches)) & (near > 0)
+    if (desk & rough).mean() < SMALLEST:
+        return page
+    sheet = cv2.resize(~desk * np.uint8(255), page.darkness.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return replace(page, darkness=page.darkness & sheet)
