@@ -8,6 +8,7 @@ import numpy as np
 
 from inkdigit.common.errors import require
 from inkdigit.ink.ink import Drawing, Ink, bounds, rotation
+from inkdigit.reading.layout.proof import legibility, proves_writing, shows_through
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.layout.writing import MAX_CHARACTERS, TOO_MUCH, Cutting
 from inkdigit.reading.line.characters import ReadLine, around
@@ -15,9 +16,6 @@ from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Box, Cell, Character, LineView, Reading
 from inkdigit.reading.tables.reading import read_table, unread
-
-BEYOND_DOUBT = 0.8  # the legibility at which marks that looked like dirt count as writing after all
-PROOF = 3  # sure digits that do so in a line that is less legible
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,11 @@ class Passage:
 def read_layout(reader: LineReader, layout: Layout, options: ReadOptions) -> Reading:
     number, turned = layout.page_number, layout.turned
     cuttings = layout.writing.rows(turned)  # first, since a page that is too full is refused here
+    if shows_through(
+        [line for row in cuttings for part in row if part.doubtful for line in part.lines], reader
+    ):
+        layout.writing.forget_doubtful()
+        cuttings = layout.writing.rows(turned)
     tables = [Passage(*read_table(table, reader, options, layout.to_input)) for table in layout.tables]
     rows = read_rows(reader, cuttings, options)
     passages = in_order(rows, [table for table in tables if table.characters], turned)
@@ -68,29 +71,12 @@ def outcome(part: Cutting, views: list[ReadLine], reader: LineReader) -> ReadLin
     return unread(part.lines[0].box(x, y, x + width, y + height), reader)
 
 
-def proves_writing(characters: list[Character]) -> bool:
-    return telling(characters) >= (
-        1 if legibility(characters) > BEYOND_DOUBT else max(PROOF, len(characters) / 2)
-    )
-
-
-def telling(characters: list[Character]) -> int:
-    """How many are sure digits other than 1, which any scratch or edge is read as."""
-    return sum(each.digit not in (None, 1) and each.confidence > BEYOND_DOUBT for each in characters)
-
-
 def box_of(ink: Ink) -> Box:
     if isinstance(ink, Drawing):
         low, high = bounds(ink.points)
         return [*low.tolist(), *(high - low).tolist()]
     height, width = ink.darkness.shape
     return [*map(float, ink.origin), width * ink.scale, height * ink.scale]
-
-
-def legibility(characters: list[Character]) -> float:
-    """Their mean confidence, in which what is no symbol counts as 0."""
-    total = sum(each.confidence for each in characters if each.symbol != "?" or each.reason == "uncertain")
-    return total / max(len(characters), 1)
 
 
 def as_row(lines: list[ReadLine], spaced: bool) -> Passage:

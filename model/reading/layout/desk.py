@@ -26,5 +26,6 @@ def without_desk(page: FlatPage) -> FlatPage:
     desk = np.isin(patches, rim_of(patches)) & (near > 0)
     if (desk & rough).mean() < SMALLEST:
         return page
-    sheet = cv2.resize(~desk * np.uint8(255), page.darkness.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    within = cv2.erode(~desk * np.uint8(255), np.ones((3, 3), np.uint8))  # the sheet's edge leaves scraps
+    sheet = cv2.resize(within, page.darkness.shape[::-1], interpolation=cv2.INTER_NEAREST)
     return replace(page, darkness=page.darkness & sheet)

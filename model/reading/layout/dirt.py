@@ -12,7 +12,7 @@ from inkdigit.reading.layout.surface import SHADE, Surface
 from inkdigit.reading.layout.writing import MAX_MARKS, TOO_MUCH
 
 CLEAR = 4.4  # times the grain: how far a mark must stand out
-WEAK, STRONG = 0.22, 0.45  # of the page's darkest ink: a mark below these is no mark, or a doubtful one
+WEAK, STRONG = 0.1, 0.45  # of the page's darkest ink: a mark below these is no mark, or a doubtful one
 DASH = 0.75  # of the usual mark's darkness: a fainter dash is doubtful, as it has no shape to go by
 FAINTEST_IN_SHADE = 45  # of 255: less may be the grain of a desk
 SHAPELESS, LEGIBLE = 5, 8  # pixels: a mark below these sizes is a dot, or a doubtful one

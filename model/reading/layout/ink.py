@@ -9,7 +9,7 @@ from inkdigit.common.arrays import Raster
 from inkdigit.imaging.flatten import FlatPage
 from inkdigit.imaging.photo import ink_strength
 from inkdigit.reading.layout.dirt import LEGIBLE, judged
-from inkdigit.reading.layout.marks import Marks
+from inkdigit.reading.layout.marks import HAIRLINE, Marks
 from inkdigit.reading.layout.rules import without_long_lines, without_ruled_paper
 from inkdigit.reading.layout.surface import BLOCK, Surface
 
@@ -17,8 +17,9 @@ FAINTEST = 12  # of 255: less darkness than this is no ink, even on perfect pape
 FAINTEST_RULING = 3  # of 255, above the grain
 WRITTEN_ON, INKED = 5.5, 2.5  # times the grain: how far the darkest ink, and any ink, must stand out
 EDGE = 0.35  # of the darkest ink nearby: where a mark ends
-THRESHOLDS = 0.13, 0.6  # of the page's darkest ink: the lowest threshold, and the highest that a pattern sets
+THRESHOLDS = 0.07, 0.6  # of the page's darkest ink: the lowest threshold, and the highest that a pattern sets
 DESK_PEAKS = 3  # times its grain: how dark a desk gets
+WORD = 12  # heights: no word is longer
 LONG = 2.6  # character heights: a line of this length is no part of a character
 ACROSS = 0.45  # of the page's width: nor is a level line of this length
 SLIVER, TALLEST = (
@@ -65,7 +66,9 @@ def untied(ink: Raster, marks: Marks, tied: Raster) -> Raster | None:
     length = LONG * max(marks.typical, LEGIBLE)
     # Where a close-up's digits all touch its one or two rulings, they give no height to go by.
     level_length = min(length, ACROSS * max(ink.shape))
-    long = marks.only((marks.size > length) | (marks.width > 2 * level_length))
+    # The characters of a tiny word run together, and could be traced like a line.
+    word = (marks.height < 2 * LEGIBLE) & (marks.width < WORD * marks.height) & (marks.height > HAIRLINE - 1)
+    long = marks.only(((marks.size > length) | (marks.width > 2 * level_length)) & ~word)
     if not len(long):
         return None
     tangle = np.zeros_like(ink)

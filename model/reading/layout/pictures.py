@@ -63,7 +63,7 @@ class PictureWriting(Writing):
                 break
         return Search(factor, reduced, marks)
 
-    @property
+    @cached_property
     def marks(self) -> Marks:
         return self.search.marks
 

@@ -39,13 +39,9 @@ class PenWriting(Writing):
         dots = np.bincount(marks, spans.max(axis=1) > TAP * typical, count) == 0
         if is_tap(drawing.strokes[np.argmax(sizes)]):
             dots[:] = True
-        self.found = Marks.of(
+        self.marks = Marks.of(
             scaled, np.arange(len(points)), marks[self.stroke_of], dots, np.zeros_like(dots)
         )
-
-    @property
-    def marks(self) -> Marks:
-        return self.found
 
     def cut(self, parts: list[Part]) -> list[list[Line]]:
         """A stroke is never divided: it goes to the part that has its middle."""

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from inkdigit.ink.ink import Bitmap, Drawing, Ink, rotation
-from inkdigit.reading.layout.blocks import legibility, telling
+from inkdigit.reading.layout.proof import legibility, telling
 from inkdigit.reading.layout.sheet import Layout
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.results import Character, Reading

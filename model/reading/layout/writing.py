@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -49,9 +50,9 @@ class Writing(ABC):
     def __init__(self) -> None:
         self.known_parts: dict[int, list[list[Part]]] = {}  # by the turn
 
-    @property
-    @abstractmethod
-    def marks(self) -> Marks: ...
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks.none()
 
     @abstractmethod
     def cut(self, parts: list[Part]) -> list[list[Line]]:
@@ -78,6 +79,11 @@ class Writing(ABC):
         longest = max(rows[0], key=lambda part: len(part.origins))
         return next(iter(self.cut([Part(origins, longest.views, doubtful=False)])[0]), None)
 
+    def forget_doubtful(self) -> None:
+        """Points and dashes stay, since they are doubtful only for want of a shape."""
+        self.marks = self.marks.only(~self.marks.doubtful | self.marks.dots | self.marks.flat)
+        self.known_parts.clear()
+
     def may_lie_sideways(self) -> bool:
         """Not if most marks have the proportions of a digit that stands."""
         aspects = (self.marks.height / self.marks.width)[~self.marks.dots & ~self.marks.doubtful]
@@ -103,10 +109,6 @@ class Writing(ABC):
 
 
 class NoWriting(Writing):
-    @property
-    def marks(self) -> Marks:
-        return Marks.none()
-
     def cut(self, parts: list[Part]) -> list[list[Line]]:
         return []
 

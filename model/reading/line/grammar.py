@@ -28,6 +28,7 @@ ODDITIES = {
     }.items()
 }
 UNMATCHED_BRACKET = 0.04
+NO_FORM = 1e-4  # some lines are neither numbers nor sums, and in those only the shapes count
 
 
 def prior(text: str) -> float:
@@ -39,7 +40,7 @@ def prior(text: str) -> float:
     chance = UNMATCHED_BRACKET ** min(depth + unmatched, 50)
     for pattern, factor in ODDITIES.items():
         chance *= factor ** min(len(pattern.findall(text)), 15)
-    return chance + 1e-300
+    return chance + NO_FORM
 
 
 def most_plausible(chances: Floats) -> tuple[Integers, Floats]:
