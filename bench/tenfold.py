@@ -1,8 +1,12 @@
 """Documents and tables at their usual size and at ten times it, with the peak memory of the main process."""
 
+import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 from bench import inputs
 from bench.clients import FILE, connect, our_service, post
@@ -17,8 +21,24 @@ def through_http(file):
         return Cost(seconds, megabytes(server.process, peak=True))
 
 
+def through_the_page(file):
+    """From choosing the file to the review, and on to the downloaded spreadsheet."""
+    with our_service() as server, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(300_000)
+        page.goto(server.url)
+        start = time.perf_counter()
+        page.set_input_files(
+            "#picture", {"name": "sheet", "mimeType": "image/jpeg", "buffer": file.read_bytes()}
+        )
+        with page.expect_download():
+            page.get_by_label("Download XLSX").click()
+        return Cost(time.perf_counter() - start, megabytes(server.process, peak=True))
+
+
 WAYS = {
     "HTTP": through_http,
+    "the page": through_the_page,
     "the command, with its start": lambda file: cost_of(*INKDIGIT, "read", file, "--out", f"{file}.xlsx"),
     "Python, with its start": lambda file: cost_of(sys.executable, "-c", SCRIPT, file, f"{file}.xlsx"),
 }

@@ -1,5 +1,6 @@
 """Prometheus metrics. With PROMETHEUS_MULTIPROC_DIR set, they are summed over the workers."""
 
+import collections
 import os
 import time
 from collections.abc import Iterable
@@ -17,8 +18,8 @@ outcomes = cache(Counter("inkdigit_answers", "Digits answered, and declines by r
 
 def count(reasons: Iterable[str | None]) -> None:
     """The reason of each answer, which is None for a digit."""
-    for reason in reasons:
-        outcomes(reason or "digit").inc()
+    for reason, times in collections.Counter(reasons).items():
+        outcomes(reason or "digit").inc(times)
 
 
 def report() -> bytes:

@@ -16,7 +16,7 @@ from inkdigit.common.errors import attempt, require
 from inkdigit.imaging.inputs import Source
 from inkdigit.imaging.picture import MAX_PIXELS, Picture
 from inkdigit.reading.export import FORMATS, export, export_blocks
-from inkdigit.reading.pages import joined
+from inkdigit.reading.pages import joined, without_characters
 
 MAX_BATCH_PIXELS = 4 * MAX_PIXELS
 MAX_REPLY = 100_000_000  # bytes
@@ -45,7 +45,7 @@ def read_reply(recogniser: Recogniser, opened: Callable[[], Source], options: Re
             size += encode_in_place(page.digits) + encode_in_place(page.lines or [])
             require(size <= MAX_REPLY, TOO_LONG, "reply_too_large")
         else:
-            page.digits, page.lines = [], None  # the bulk of a reading, which only JSON shows
+            page = without_characters(page)
         pages.append(page)
         if len(pages) < page_count(source):
             yield

@@ -18,7 +18,7 @@ from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import content_of
 from inkdigit.reading.export import FORMATS, Outcome, export, export_files, format_of
 from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.pages import joined
+from inkdigit.reading.pages import joined, without_characters
 from inkdigit.reading.results import Reading
 
 
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     failed: list[Path] = []
 
     def outcomes(progress: Bars) -> Iterator[tuple[str, Outcome]]:
-        work = partial(outcomes_of, model=arguments.model, options=options)
+        work = partial(outcomes_of, model=arguments.model, options=options, format=format)
         results = many_files.on_all_cores(work, files, many_files.PAGE_COST, progress)
         for file, outcome in zip(files, results, strict=True):
             if isinstance(outcome, InputError):
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     with Bars() as progress:
         if len(files) == 1 and files == arguments.paths:
             with at(str(files[0])):
-                reading = reading_of(files[0], arguments.model, options, progress)
+                reading = reading_of(files[0], arguments.model, options, format, progress)
             write([export(reading, format)], out, progress)
         else:
             write(in_pieces(outcomes(progress), format), out, progress)
@@ -71,16 +71,20 @@ def chosen_format(format: str | None, out: Path | None) -> str:
     return named
 
 
-def reading_of(file: Path, model: Path, options: ReadOptions, progress: Progress = silent) -> Reading:
+def reading_of(
+    file: Path, model: Path, options: ReadOptions, format: str, progress: Progress = silent
+) -> Reading:
     picture = Picture(content_of(file))
     pages = many_files.recogniser_for(model).read_pages(
         picture, symbols=options.symbols, min_confidence=options.min_confidence
     )
-    return joined(tracked(pages, "Reading pages", progress, picture.page_count))
+    wanted = pages if format == "json" else map(without_characters, pages)
+    return joined(tracked(wanted, "Reading pages", progress, picture.page_count))
 
 
-def outcomes_of(files: list[Path], model: Path, options: ReadOptions) -> list[Outcome]:
-    return [many_files.outcome_of(partial(reading_of, model=model, options=options), file) for file in files]
+def outcomes_of(files: list[Path], model: Path, options: ReadOptions, format: str) -> list[Outcome]:
+    read = partial(reading_of, model=model, options=options, format=format)
+    return [many_files.outcome_of(read, file) for file in files]
 
 
 def in_pieces(outcomes: Iterable[tuple[str, Outcome]], format: str) -> Iterator[bytes]:

@@ -1,6 +1,8 @@
 """`inkdigit serve`."""
 
 import argparse
+import gc
+import importlib
 import os
 import signal
 import sys
@@ -13,6 +15,8 @@ from inkdigit import load
 from inkdigit.app.api.connections import Connection
 from inkdigit.app.api.settings import PREFIX, Settings, from_environment
 from inkdigit.common.errors import InputError
+
+APP = "inkdigit.app.main"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,14 +40,19 @@ def run(arguments: argparse.Namespace) -> None:
         if (value := getattr(arguments, name)) is not None:
             os.environ[PREFIX + name.upper()] = str(value)
     settings = from_environment()
-    load(settings.model)  # a bad file stops us here, and not each worker as it restarts
+    if settings.workers > 1:
+        load(settings.model)  # a bad file stops us here, and not each worker as it restarts
+    else:
+        gc.disable()  # imports make many objects and little garbage
+        importlib.import_module(APP)
+        gc.enable()
     # uvicorn raises SIGTERM again once it has finished its requests; exiting by exception cleans up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as cleanup:
         if settings.workers > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = cleanup.enter_context(folder_for_metrics())
         uvicorn.run(
-            "inkdigit.app.main:app",
+            f"{APP}:app",
             host=settings.host,
             port=settings.port,
             workers=settings.workers,

@@ -96,6 +96,8 @@ def twists(raster: Raster, step: int) -> Raster:
 
 def shrunk(raster: Raster, factor: int) -> Raster:
     """Each pixel is the mean of a square. OpenCV is quick at this only where the squares fit exactly."""
+    if factor == 1:
+        return raster
     height, width = raster.shape[0] // factor, raster.shape[1] // factor
     whole = raster[: height * factor, : width * factor]
     return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)

@@ -4,7 +4,8 @@ import binascii
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from functools import cache
+from typing import Any, TypeAlias, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -61,9 +62,12 @@ class NamedStroke(msgspec.Struct):
 Stroke: TypeAlias = list[Point] | NamedStroke
 
 
+decoder_for: Callable[[Any], Any] = cache(msgspec.json.Decoder)  # making one takes as long as using it
+
+
 def decode(text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = "invalid_body") -> T:
     try:
-        return msgspec.json.decode(text, type=kind)
+        return cast(T, decoder_for(kind).decode(text))
     except msgspec.ValidationError as error:
         raise InputError(f"{expected} ({error}).", code) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -9,7 +9,7 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Integers, Raster
 from inkdigit.common.errors import InputError
 from inkdigit.ink.glyph import SIDE, coarse_glyph, glyph
-from inkdigit.ink.ink import Drawing, Ink, bounds
+from inkdigit.ink.ink import Drawing, Ink, bounds, rasters_of
 
 CELLS = 8  # along each side of the grid that the gradients are pooled on
 POOLING_SPREAD = 1.8  # pixels: the standard deviation of the Gaussian around each cell
@@ -64,8 +64,10 @@ def pooled(planes: Floats) -> Floats:
 
 def directions(inks: Sequence[Ink]) -> Floats:
     features = np.empty((len(inks), 8 * CELLS * CELLS), np.float32)
+    drawn = rasters_of([ink for ink in inks if isinstance(ink, Drawing)])
     for start in range(0, len(inks), AT_ONCE):
-        glyphs = [glyph(ink.raster()) for ink in inks[start : start + AT_ONCE]]
+        some = inks[start : start + AT_ONCE]
+        glyphs = [glyph(next(drawn) if isinstance(ink, Drawing) else ink.darkness) for ink in some]
         features[start : start + AT_ONCE] = pooled(direction_planes(glyphs)).reshape(len(glyphs), -1)
     # The root evens out strong and weak edges; a constant length makes the ink's darkness irrelevant.
     features *= LENGTH**2 / (features.sum(axis=1, keepdims=True) + 1e-9)

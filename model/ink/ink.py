@@ -1,8 +1,9 @@
 """Ink: what was written, without the paper. A pen gives a Drawing, and a picture gives a Bitmap."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from typing import TypeAlias
 
 import cv2
@@ -50,18 +51,29 @@ class Drawing:
         return self.per_stroke(self.points)
 
     def raster(self, pen: int = PEN) -> Raster:
-        low, high = bounds(self.points)
-        width, height = (high - low).tolist()
-        scale = RASTER_SIDE / max(width, height, 1e-300)
-        canvas = np.zeros((int(height * scale) + pen + 4, int(width * scale) + pen + 4), np.uint8)
-        pixels = ((self.points - low) * scale + (pen // 2 + 2)).astype(np.int32)
-        lines = [line if len(line) > 1 else line[[0, 0]] for line in self.per_stroke(pixels)]
-        # A hairline, widened afterwards, is several times faster than OpenCV's thick lines.
-        return cv2.dilate(cv2.polylines(canvas, lines, False, 255), DISCS[pen])
+        return next(rasters_of([self], pen))
 
     def stroke_numbers(self) -> Integers:
         """For each point, the stroke that it belongs to."""
         return np.searchsorted(self.starts, np.arange(len(self.points)), side="right") - 1
+
+
+def rasters_of(drawings: Sequence[Drawing], pen: int = PEN) -> Iterator[Raster]:
+    """Their points are scaled all at once, which takes hardly longer than for one."""
+    counts = [len(drawing.points) for drawing in drawings]
+    firsts = [0, *accumulate(counts[:-1])]
+    points = np.concatenate([drawing.points.T for drawing in drawings], axis=1)
+    low = np.minimum.reduceat(points, firsts, axis=1)
+    sizes = np.maximum.reduceat(points, firsts, axis=1) - low
+    scales = RASTER_SIDE / sizes.max(axis=0, initial=1e-300)
+    scaled = (points - low.repeat(counts, axis=1)) * scales.repeat(counts) + (pen // 2 + 2)
+    pixels = scaled.T.astype(np.int32, order="C")
+    for drawing, first, (width, height) in zip(drawings, firsts, (sizes * scales).T.tolist(), strict=True):
+        canvas = np.zeros((int(height) + pen + 4, int(width) + pen + 4), np.uint8)
+        strokes = drawing.per_stroke(pixels[first : first + len(drawing.points)])
+        lines = [line if len(line) > 1 else line[[0, 0]] for line in strokes]
+        # A hairline, widened afterwards, is several times faster than OpenCV's thick lines.
+        yield cv2.dilate(cv2.polylines(canvas, lines, False, 255), DISCS[pen])
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from inkdigit.ink.features import FEATURES, as_drawing
 from inkdigit.ink.ink import Drawing, Ink
 from inkdigit.ink.taps import without_taps
 from inkdigit.reading.results import Answer
-from inkdigit.reading.weights import DIGITS, Model
+from inkdigit.reading.weights import DIGIT_CLASSES, Model
 
 T = TypeVar("T")
 MIN_CONFIDENCE = 0.5
@@ -29,9 +29,9 @@ class DigitReader:
         self.identity = model.identity()
         self.features = FEATURES[model.features].of
         # Which of the network's outputs stand for digits, and which for anything else.
-        self.digits = [int(name) for name in DIGITS if name in model.classes]
+        self.digits = [int(name) for name in DIGIT_CLASSES if name in model.classes]
         self.digit_outputs = [model.classes.index(str(digit)) for digit in self.digits]
-        self.other_outputs = [index for index, name in enumerate(model.classes) if name not in DIGITS]
+        self.other_outputs = [index for index, name in enumerate(model.classes) if name not in DIGIT_CLASSES]
 
     def outputs(self, inks: Sequence[Ink]) -> Floats:
         """(inks, classes). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""

@@ -26,6 +26,11 @@ def read_page(reader: LineReader, page: Page | Drawing, options: ReadOptions) ->
     return upright
 
 
+def without_characters(page: Reading) -> Reading:
+    """They are the bulk of a reading, and only JSON shows them."""
+    return Reading(page.text, page.blocks, [])
+
+
 def joined(pages: Iterable[Reading]) -> Reading:
     """One reading of a document, from those of its pages."""
     whole = Reading("", [], [])

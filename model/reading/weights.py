@@ -17,7 +17,7 @@ from inkdigit.common.errors import InputError, require
 from inkdigit.common.files import write_atomically
 from inkdigit.ink.features import FEATURES
 from inkdigit.ink.strip_features import CHANNELS, ROWS
-from inkdigit.ink.symbols import ALPHABET
+from inkdigit.ink.symbols import ALPHABET, DIGITS
 from inkdigit.network.architecture import MAX_WEIGHTS, Architecture, upgraded
 from inkdigit.network.convolution import ConvolutionalNetwork, Window
 from inkdigit.network.network import Network
@@ -25,9 +25,9 @@ from inkdigit.network.recurrent import build
 
 FORMAT = 2
 SHIPPED = Path(str(files("inkdigit.reading") / "shipped.npz"))
-DIGITS = tuple("0123456789")
+DIGIT_CLASSES = tuple(DIGITS)
 # "none" is a letter, sign or scribble, and "several" is more than one digit.
-CLASSES = (*DIGITS, "none", "several")
+CLASSES = (*DIGIT_CLASSES, "none", "several")
 
 
 @dataclass
@@ -109,7 +109,7 @@ def model_in(arrays: Any) -> Model:
     network = build(shape, checked(arrays["weights"], shape.weight_count))
     model = Model(network, header.features, header.training, header.classes)
     require(shape.inputs == FEATURES[model.features].shape[-1], "bad inputs")
-    require(len(model.classes) == shape.outputs and set(DIGITS) <= set(model.classes), "bad classes")
+    require(len(model.classes) == shape.outputs and set(DIGIT_CLASSES) <= set(model.classes), "bad classes")
     if header.line_network:
         windows, weights = header.line_network.windows, arrays["line_weights"]
         lines = model.line_network = ConvolutionalNetwork(

@@ -7,7 +7,7 @@ import numpy as np
 from inkdigit.common.progress import Progress, silent
 from inkdigit.ink.features import FEATURES
 from inkdigit.network.recurrent import build
-from inkdigit.reading.weights import CLASSES, DIGITS, Model
+from inkdigit.reading.weights import CLASSES, DIGIT_CLASSES, Model
 from inkdigit.training.examples import examples, one_hot
 from inkdigit.training.fitting import fit
 from inkdigit.training.held_out import scored
@@ -23,7 +23,7 @@ def from_scratch(recipe: Recipe, seed: int, progress: Progress = silent, process
         recipe.features, sources, synthetic, recipe.distorted, seed, progress, processes
     )
 
-    classes = CLASSES[: max(len(DIGITS), int(labels.max()) + 1)]
+    classes = CLASSES[: max(len(DIGIT_CLASSES), int(labels.max()) + 1)]
     shape = replace(recipe.architecture, inputs=FEATURES[recipe.features].shape[-1], outputs=len(classes))
     network, rng = build(shape), np.random.default_rng(seed)
     network.randomise(rng, recipe.hyperparameters.spread)

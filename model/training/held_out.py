@@ -7,7 +7,7 @@ import numpy as np
 
 from inkdigit.data.samples import NO_DIGIT
 from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.weights import DIGITS, Model
+from inkdigit.reading.weights import DIGIT_CLASSES, Model
 from inkdigit.training.evaluation import evaluate
 from inkdigit.training.examples import examples
 from inkdigit.training.sources import samples_of
@@ -32,7 +32,9 @@ def varied_accuracies(*models: Model) -> list[float]:
     """On digits in all the synthesiser's pens, which show harm that a single pen hides."""
     inputs, labels = examples(models[0].features, [], VARIED_SAMPLES, 0, VARIED_SEED)
     inputs, labels = inputs[labels < NO_DIGIT], labels[labels < NO_DIGIT]
-    outputs = (model.network.predict(inputs)[:, list(map(model.classes.index, DIGITS))] for model in models)
+    outputs = (
+        model.network.predict(inputs)[:, list(map(model.classes.index, DIGIT_CLASSES))] for model in models
+    )
     return [float(np.mean(each.argmax(axis=1) == labels)) for each in outputs]
 
 

@@ -13,7 +13,7 @@ from inkdigit.data.samples import NO_DIGIT, Sample
 from inkdigit.ink.symbols import SYMBOLS, UNREAD
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.recogniser import Recogniser
-from inkdigit.reading.weights import CLASSES, DIGITS, Model
+from inkdigit.reading.weights import CLASSES, DIGIT_CLASSES, Model
 from inkdigit.training.held_out import held_out_accuracy, varied_accuracies
 from inkdigit.training.held_out_lines import line_accuracy
 from inkdigit.training.text_evaluation import edit_distance, text_in, without
@@ -110,10 +110,14 @@ def disputed(model: Model, samples: Sequence[Sample]) -> list[tuple[Sample, int]
 def shift_in(disputes: list[tuple[Sample, int]], count: int) -> str | None:
     """Labels that were counted from 1 differ from their digits by the same amount nearly everywhere."""
     pairs = [(sample.label, digit) for sample, digit in disputes if sample.label != NO_DIGIT]
-    shifts = Counter((label - digit) % len(DIGITS) for label, digit in pairs)
+    shifts = Counter((label - digit) % len(DIGIT_CLASSES) for label, digit in pairs)
     for shift, times in shifts.most_common(1):
         if times > count / 2 and len(set(pairs)) >= MANY_CLASSES:
-            amount = f"{shift} too high" if shift <= len(DIGITS) / 2 else f"{len(DIGITS) - shift} too low"
+            amount = (
+                f"{shift} too high"
+                if shift <= len(DIGIT_CLASSES) / 2
+                else f"{len(DIGIT_CLASSES) - shift} too low"
+            )
             return f"The labels seem to be {amount}."
     return None
 

@@ -16,6 +16,7 @@ import { followTyping } from "./typing.js";
 
 let sheet, file;
 let picture = null; // of the page on show, once it has loaded
+let loading = null; // that picture, or null if it failed or the page was left
 let view = null; // on show; it is ahead of the page's own while that is read again
 let current = null; // the selected cell and its place
 let request = new AbortController();
@@ -90,7 +91,8 @@ async function showPage(index) {
   showView(page().view);
   showCells();
   save();
-  const loaded = await waitFor(() => pictureOf(file, index + 1), "Loading the picture…");
+  loading = waitFor(() => pictureOf(file, index + 1), "Loading the picture…");
+  const loaded = await loading;
   if (!loaded) return;
   picture = loaded;
   showView(view);
@@ -98,7 +100,7 @@ async function showPage(index) {
 }
 
 async function changeView(change) {
-  if (!picture) return;
+  if (!picture && !(await loading)) return;
   showView({ ...view, ...change });
   const { first } = page();
   const isFirst = !view.crop && view.turn === first.view.turn;

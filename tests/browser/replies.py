@@ -80,7 +80,7 @@ def open_review(page, *blocks, file=None):
     answer_with(page, reading(*blocks or [block(MARKS)]))
     choose(page, file or sheet_file(), "marks.png")
     expect(page.locator("#view")).to_be_visible()
-    expect(page.locator("#busy")).to_have_text("")  # until the picture has loaded, Turn does nothing
+    expect(page.locator("#busy")).to_have_text("")
 
 
 def cell(page, row, column):

@@ -155,6 +155,19 @@ def test_turning_reads_the_turned_page_and_keeps_boxes_on_their_cells(page):
     assert (frame["x"] - view["x"]) / view["width"] == pytest.approx(170 / 440, abs=0.02)
 
 
+def test_a_turn_waits_for_a_picture_that_is_still_loading(page):
+    held = []
+    answer_with(page, reading(block(MARKS), block(MARKS, page=2)))
+    page.route("**/preview?page=2", lambda route: held.append(route))
+    choose(page, sheet_file("PDF", pages=2), "marks.pdf")
+    with page.expect_request("**/preview?page=2"):
+        page.locator("#later").click()
+    page.get_by_role("button", name="Turn").click()
+    answer_with(page, reading(block([["5"]])))
+    held[0].continue_()
+    expect(cell(page, 1, 1)).to_have_value("5")
+
+
 def test_a_failed_turn_changes_nothing(page):
     open_review(page)
     page.route("**/read", lambda route: route.fulfill(status=503, json={"code": "busy"}))

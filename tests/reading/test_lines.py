@@ -11,7 +11,10 @@ import inkdigit
 from inkdigit.data.synthetic.fonts import printed
 from inkdigit.ink.ink import Bitmap, Drawing
 from inkdigit.ink.line import Line
+from inkdigit.ink.strip import framed
+from inkdigit.ink.strip_features import strip_features
 from inkdigit.reading import weights
+from inkdigit.reading.line.looking import outputs_for
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.recogniser import Recogniser
 from inkdigit.training.held_out_lines import line_accuracy
@@ -126,6 +129,15 @@ def test_each_character_has_its_box_its_own_ink_and_a_confidence():
     assert SHIPPED.predict(strokes=zero.strokes).digit == 0
     assert 0.5 < line.numbers[0].confidence <= math.prod(each.confidence for each in (seven, minus, zero))
     assert np.sum(line.view.outputs, axis=1) == pytest.approx(1, abs=0.02)
+
+
+def test_lines_that_are_read_together_do_not_see_each_other():
+    strips = [framed(written(text)).strip() for text in ("7", "2735", "-", "48.5")]
+    together = outputs_for(SHIPPED.lines.network, strips)
+    for strip, outputs in zip(strips, together, strict=True):
+        assert outputs == pytest.approx(
+            SHIPPED.lines.network.predict(strip_features(strip[None]))[0], abs=1e-4
+        )
 
 
 def test_a_character_below_the_threshold_is_a_question_mark():

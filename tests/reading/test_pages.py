@@ -6,8 +6,11 @@ import pytest
 
 import inkdigit
 from inkdigit.data.synthetic.digits import digit
+from inkdigit.imaging.flatten import flatten
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing, bounds, rotation
+from inkdigit.reading.layout.crops import spare_detail
+from inkdigit.reading.layout.desk import without_desk
 from inkdigit.reading.layout.sheet import Sheet, only_line
 from inkdigit.reading.layout.writing import MAX_CHARACTERS
 from tests.photos import coverage, encoded, neat, number, photo, strokes
@@ -164,6 +167,54 @@ def test_the_rows_of_a_photo_are_found_whole(paper, hardship):
 def test_a_photo_is_read(paper, hardship):
     jpeg, _ = photographed(written(ROWS), np.random.default_rng(0), paper, hardship, degrees=-4)
     assert inkdigit.read(jpeg).text == "\n".join(ROWS)
+
+
+def test_the_grain_of_a_desk_is_wiped_and_a_shadow_is_not():
+    for hardship, wiped in ("desk", True), ("shadow", False):
+        flat = flatten(
+            page_of(photographed(written(ROWS), np.random.default_rng(2), "squared", hardship)[0]).grey
+        )
+        assert (without_desk(flat).darkness.sum() < 0.8 * flat.darkness.sum()) == wiped
+
+
+def on_paper(*layers):
+    """Each layer is a picture of ink and its darkness."""
+    light = np.prod([1 - darkness * (1 - picture / 255) for picture, darkness in layers], axis=0)
+    return (215 * light + np.random.default_rng(0).normal(0, 2, light.shape)).astype(np.uint8)
+
+
+def placed(text, top, **how):
+    sheet, ink = np.full((700, 900), 255, np.uint8), pictured(row_of(text), **how)
+    sheet[top : top + len(ink), 150 : 150 + ink.shape[1]] = ink
+    return sheet
+
+
+def test_pale_pencil_beside_dark_ink_is_read():
+    assert (
+        inkdigit.read(on_paper((placed("2735", 50), 0.85), (placed("4825", 300), 0.14))).text == "2735\n4825"
+    )
+
+
+@pytest.mark.parametrize("darkness", [0.14, 0.3])
+def test_the_back_of_the_sheet_is_not_read(darkness):
+    back = [(placed("80372580", top)[:, ::-1], darkness) for top in (60, 250, 450)]
+    assert inkdigit.read(on_paper((placed("2735", 50), 0.85), *back)).text == "2735"
+
+
+@pytest.mark.parametrize("height", [5, 6])
+def test_tiny_words_are_not_erased_as_rules(height):
+    large = np.min([placed("2735482", top, pen=8) for top in (50, 250, 450)], axis=0)
+    small = cv2.resize(large, None, fx=height / 50, fy=height / 50, interpolation=cv2.INTER_AREA)
+    (block,) = inkdigit.read(on_paper((np.pad(small, 300, constant_values=255), 0.85))).blocks
+    assert len(block.rows) == 3
+
+
+def test_a_close_up_of_one_line_keeps_its_boxes():
+    picture = pictured(row_of("2735 48"), height=200, pen=12, margin=40)
+    assert spare_detail(flatten(picture)) > 1
+    reading = inkdigit.read(picture)
+    assert reading.text == "2735 48"
+    assert reading.blocks[0].box == pytest.approx(cv2.boundingRect(255 - picture), abs=10)
 
 
 def test_small_writing_in_a_large_picture_gets_a_closer_look():

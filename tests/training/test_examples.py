@@ -3,7 +3,7 @@ import pytest
 
 from inkdigit.common.errors import InputError
 from inkdigit.data.samples import NO_DIGIT
-from inkdigit.reading.weights import DIGITS
+from inkdigit.reading.weights import DIGIT_CLASSES
 from inkdigit.training.examples import examples, one_hot
 from inkdigit.training.sources import samples_of
 
@@ -24,6 +24,9 @@ def test_examples_do_not_depend_on_the_number_of_processes(monkeypatch):
 
 
 def test_targets_follow_the_models_own_classes():
-    assert one_hot(np.array([0, NO_DIGIT]), ("+", "none", *DIGITS[::-1])).argmax(axis=1).tolist() == [11, 1]
+    assert one_hot(np.array([0, NO_DIGIT]), ("+", "none", *DIGIT_CLASSES[::-1])).argmax(axis=1).tolist() == [
+        11,
+        1,
+    ]
     with pytest.raises(InputError, match="no output for them"):
-        one_hot(np.array([NO_DIGIT]), DIGITS)
+        one_hot(np.array([NO_DIGIT]), DIGIT_CLASSES)

@@ -1,9 +1,12 @@
 """Recognises a picture that is one line already, such as a field cut from a cheque or a form."""
 
+import math
+
 import cv2
 import numpy as np
 
-from inkdigit.imaging.flatten import FlatPage
+from inkdigit.common.arrays import Raster
+from inkdigit.imaging.flatten import FlatPage, shrunk
 from inkdigit.imaging.photo import ink_strength
 from inkdigit.reading.layout.dirt import LEGIBLE
 from inkdigit.reading.layout.ink import FAINTEST
@@ -14,6 +17,7 @@ CLEAR = 3  # times the grain: how far the ink must stand out
 INK = 0.55  # of the darkest ink: darker than the pattern
 BUSY = 0.15  # of the most strokes that a row of pixels crosses: one that crosses more lies in the writing
 FILLED = 0.3  # of the picture's height: the least that the writing takes up
+ENOUGH = 40  # pixels of the writing's height
 SECOND = 0.45  # of the writing's height: another band that is this high is another line
 
 
@@ -23,11 +27,29 @@ def is_one_line(page: FlatPage) -> bool:
         return False
     if height > CROP_HEIGHT and (page.grain < PATTERNED or width < 2 * height):
         return False
-    smooth = cv2.GaussianBlur(page.darkness, (0, 0), max(0.5, height / CROP_HEIGHT))
+    band, second = bands_in(page.darkness, page.grain)
+    return band > FILLED * height and second < SECOND * band
+
+
+def spare_detail(page: FlatPage) -> int:
+    """The factor by which a close-up of one line, with nothing else in it, is larger than it need be."""
+    height, width = page.darkness.shape
+    if height <= CROP_HEIGHT or width < 2 * height:
+        return 1
+    step = math.ceil(height / CROP_HEIGHT)
+    band, second = bands_in(shrunk(page.darkness, step), page.grain)
+    return max(1, step * band // ENOUGH) if step * band > FILLED * height and not second else 1
+
+
+def bands_in(darkness: Raster, grain: float) -> tuple[int, int]:
+    """The heights of the two highest bands of writing."""
+    smooth = cv2.GaussianBlur(darkness, (0, 0), max(0.5, len(darkness) / CROP_HEIGHT))
     peak = ink_strength(smooth)
+    if peak <= max(FAINTEST, CLEAR * grain):
+        return 0, 0
     ink = smooth > INK * peak
     # Rules and most patterns run along the line, so it is the writing that a row of pixels crosses.
     crossings = np.convolve(np.count_nonzero(ink[:, 1:] > ink[:, :-1], axis=1), np.ones(3), "same")
     edges = np.flatnonzero(np.diff(crossings > BUSY * crossings.max(), prepend=False, append=False))
-    *_, second, band = [0, 0, *sorted(np.diff(edges)[::2])]
-    return peak > max(FAINTEST, CLEAR * page.grain) and band > FILLED * height and second < SECOND * band
+    *_, second, band = [0, 0, *sorted(np.diff(edges)[::2].tolist())]
+    return band, second

@@ -21,9 +21,9 @@ def without_desk(page: FlatPage) -> FlatPage:
     if dark.mean() < SMALLEST:
         return page
     rough = dark & (cv2.medianBlur(blocks, WINDOW) > max(ROUGH, ROUGHER * page.grain))
-    near = cv2.dilate(rough.view(np.uint8), np.ones((WINDOW, WINDOW), np.uint8)) & dark
-    _, patches = cv2.connectedComponents(near)
-    desk = np.isin(patches, rim_of(patches)) & (near > 0)
+    near = dark & (cv2.dilate(rough.view(np.uint8), np.ones((WINDOW, WINDOW), np.uint8)) > 0)
+    _, patches = cv2.connectedComponents(near.view(np.uint8))
+    desk = near & np.isin(patches, rim_of(patches))
     if (desk & rough).mean() < SMALLEST:
         return page
     within = cv2.erode(~desk * np.uint8(255), np.ones((3, 3), np.uint8))  # the sheet's edge leaves scraps

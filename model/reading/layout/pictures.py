@@ -39,7 +39,9 @@ def are_tiny(marks: Marks) -> bool:
 
 
 class PictureWriting(Writing):
-    def __init__(self, page: FlatPage, scale: float, tables: Sequence[Floats] = ()) -> None:
+    def __init__(
+        self, page: FlatPage, scale: float, tables: Sequence[Floats] = (), may_be_crop: bool = True
+    ) -> None:
         """`scale` is the input's units to a pixel, and `tables` are the outlines of what to leave out."""
         super().__init__()
         self.page, self.darkness, self.scale, self.least_peak = page, page.darkness, scale, 0.0
@@ -49,7 +51,7 @@ class PictureWriting(Writing):
             for outline in tables:
                 cv2.fillPoly(self.darkness, [outline.round().astype(np.int32)], 0)
         # In a crop, writing and pattern touch, and only the line reader can tell them apart.
-        whole = not tables and is_one_line(page)
+        whole = may_be_crop and not tables and is_one_line(page)
         self.crop = Line(Bitmap(page.darkness), np.diag([scale, scale, 1])) if whole else None
 
     @cached_property

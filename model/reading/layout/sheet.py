@@ -1,15 +1,17 @@
 """A page as its tables and the writing around them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.imaging.flatten import flatten
+from inkdigit.imaging.flatten import flatten, shrunk
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing, rotation
 from inkdigit.ink.line import Line
+from inkdigit.reading.layout.crops import spare_detail
 from inkdigit.reading.layout.desk import without_desk
 from inkdigit.reading.layout.pictures import PictureWriting
 from inkdigit.reading.layout.strokes import PenWriting
@@ -37,9 +39,19 @@ class Sheet:
 
     def __init__(self, page: Page | Drawing) -> None:
         self.page = page
-        self.whole: Writing | None = None  # all of the writing, where there is no table
         if isinstance(page, Page):
-            self.flat = without_desk(flatten(page.grey))
+            flat = without_desk(flatten(page.grey))
+            factor = spare_detail(flat)
+            self.flat, self.scale = replace(flat, darkness=shrunk(flat.darkness, factor)), page.scale * factor
+
+    @cached_property
+    def whole(self) -> Writing:
+        """All of the writing, as if there were no table. If it is tiny, a closer look at the picture pays."""
+        if isinstance(page := self.page, Drawing):
+            return PenWriting(page)
+        found = PictureWriting(self.flat, self.scale, may_be_crop=self.scale == page.scale)
+        finer = page.finer() if found.is_tiny() else None
+        return PictureWriting(without_desk(flatten(finer.grey)), finer.scale) if finer else found
 
     def layout(self, turned: int = 0) -> Layout:
         page = self.page
@@ -49,23 +61,14 @@ class Sheet:
         darkness = self.flat.darkness
         tables = find_tables(cv2.rotate(darkness, QUARTER_TURNS[turned]) if turned else darkness)
         if not tables:
-            self.whole = self.whole or writing_on(page, PictureWriting(self.flat, page.scale))
             return Layout(self.whole, turned, page.number)
         view = rotation(-np.radians(turned)).round()
         back = homography(view, np.minimum((np.array(darkness.shape[::-1]) - 1) @ view, 0))
         outlines = [cv2.perspectiveTransform(table.outline[None].astype(float), back)[0] for table in tables]
-        around = PictureWriting(self.flat, page.scale, outlines)
-        return Layout(around, turned, page.number, tables, np.diag([page.scale, page.scale, 1]) @ back)
-
-
-def writing_on(page: Page, found: PictureWriting) -> PictureWriting:
-    """What was found, unless it is so small that a closer look at the picture pays."""
-    finer = page.finer() if found.is_tiny() else None
-    return PictureWriting(without_desk(flatten(finer.grey)), finer.scale) if finer else found
+        around = PictureWriting(self.flat, self.scale, outlines)
+        return Layout(around, turned, page.number, tables, np.diag([self.scale, self.scale, 1]) @ back)
 
 
 def only_line(page: Page | Drawing) -> Line | None:
     """A picture of one line, cut as reading cuts it. None if it is blank or has several rows."""
-    if isinstance(page, Drawing):
-        return PenWriting(page).only_line()
-    return writing_on(page, PictureWriting(flatten(page.grey), page.scale)).only_line()
+    return Sheet(page).whole.only_line()

@@ -18,7 +18,8 @@ PROBES = np.linspace(0.03, 0.97, 16)
 
 def stands_out(grid: Grid, darkness: Raster) -> bool:
     """Whether the cells have room for writing, and the rules are much darker than the paper between them."""
-    if min(usual(grid.heights), usual(grid.widths)) < SMALLEST_CELL:
+    width = usual(grid.widths) if len(grid.heights) > 1 else np.quantile(grid.widths, 0.75)  # boxes have gaps
+    if min(usual(grid.heights), width) < SMALLEST_CELL:
         return False
     if grid.cells == 1 and grid.open_sides:
         return False
@@ -27,7 +28,8 @@ def stands_out(grid: Grid, darkness: Raster) -> bool:
     ground = np.sort(cv2.remap(darkness, points[..., 0], points[..., 1], cv2.INTER_NEAREST), axis=None)
     rules = darkness_of(grid.rules)
     if is_slight(grid):
-        return bool(rules >= FAINTEST and ground[len(ground) * 2 // 5] <= GROUND * rules)
+        bare = 0.25 if grid.cells >= 6 else 0.4
+        return bool(rules >= FAINTEST and ground[int(bare * len(ground))] <= GROUND * rules)
     return bool(ground[len(ground) // 4] <= GROUND * rules)  # writing and tints may cover much of it
 
 

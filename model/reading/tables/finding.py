@@ -1,5 +1,7 @@
 """Finds the tables and rows of boxes on a page."""
 
+from collections.abc import Iterable
+
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.reading.tables import chance, paper, skew
@@ -9,7 +11,7 @@ from inkdigit.reading.tables.erasing import without_tint
 from inkdigit.reading.tables.grid import Grid
 from inkdigit.reading.tables.layout import lay_out
 from inkdigit.reading.tables.mending import find_ridges
-from inkdigit.reading.tables.meshes import Crossings, may_be_rules
+from inkdigit.reading.tables.meshes import Crossings, Mesh, may_be_rules
 from inkdigit.reading.tables.rulings import is_lined, squares_in
 from inkdigit.reading.tables.table import Table
 
@@ -38,7 +40,8 @@ def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list
     horizontal = find_ridges(darkness, may_be_rules)
     if not horizontal:
         return []
-    lines, meshes = without_tint(darkness, NARROWEST_STRIPE), iter(())
+    lines = without_tint(darkness, NARROWEST_STRIPE)
+    meshes: Iterable[Mesh] = []
     if vertical := find_ridges(darkness.T):
         crossings = Crossings(lines, horizontal, vertical)
         largest = crossings.largest()

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.ink.ink import bounds
 from inkdigit.reading.line.characters import ReadLine
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions
@@ -25,8 +24,7 @@ def read_table(
     characters = [character for line in read for character in line.characters]
     views = [line.view for line in read if line.view]
     cells = [line.as_cell(box) for line, box in zip(read, boxes, strict=True)]
-    low, high = bounds(cv2.perspectiveTransform(table.outline[None].astype(float), to_input)[0])
-    box = [*low.tolist(), *(high - low).tolist()]
+    (box,) = boxes_around(table.outline[None], to_input)
     if table.kind == "boxes" and len(cells) == 1:
         return Block("lines", 1, 0, box, [read[0].numbers]), characters, views
     if table.kind == "boxes" and all(len(cell.text) <= 1 for cell in cells):

@@ -48,9 +48,8 @@ class Ridge:
         rises = np.sort(self.across[2:] - self.across[:-2])
         return float(rises[len(rises) // 2]) / (2 * STRIP)
 
-    def at(self, along: Floats) -> Floats:
-        across: Floats = np.interp(along, self.along, self.across)
-        return across
+    def at(self, along: Floats | float) -> Floats:
+        return np.asarray(np.interp(along, self.along, self.across))
 
 
 class Pieces(NamedTuple):

@@ -46,7 +46,7 @@ class Rulings(NamedTuple):
         light = crossed < HEAVY * lines.counts
         leaving = sum(each.along[0] < EDGE and each.along[-1] > darkness.shape[1] - EDGE for each in ridges)
         return Rulings(
-            np.count_nonzero(np.abs(spaces / pitch - 1) < EVEN),
+            int(np.sum(np.abs(spaces / pitch - 1) < EVEN)),
             pitch,
             level,
             bool(crossed[light].sum() > IGNORED * beside[light].sum()),

@@ -27,9 +27,9 @@ def band(darkness: Raster, along: Floats, across: Floats, reach: int = BESIDE) -
     """The pixels on and beside a course, which runs along the middle row."""
     y = across.astype(np.float32) + np.arange(-reach, reach + 1, dtype=np.float32)[:, None]
     x = along.astype(np.float32)[None].repeat(len(y), axis=0)
-    # OpenCV would copy the whole of a transposed view.
-    source = (darkness, x, y) if darkness.strides[1] == 1 else (darkness.T, y, x)
-    return cv2.remap(*source, cv2.INTER_LINEAR)
+    if darkness.strides[0] == 1:  # a transposed view, all of which OpenCV would copy
+        return cv2.remap(darkness.T, y, x, cv2.INTER_LINEAR)
+    return cv2.remap(darkness, x, y, cv2.INTER_LINEAR)
 
 
 def half_width(profile: Floats, share: float) -> int:

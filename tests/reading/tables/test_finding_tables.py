@@ -98,7 +98,7 @@ def test_varied_sheets_mostly_have_their_rows_and_columns():
         sheet = sheet_with_table(rng, int(rng.integers(3, 8)), int(rng.integers(2, 5)), any_style(rng))
         shapes = [(len(table.rows), len(table.rows[0])) for table in found(sheet, any_camera(rng))]
         right += shapes == [np.shape(sheet.tables[0])]
-    assert right >= 17
+    assert right >= 19
 
 
 def test_a_merged_heading_is_one_cell(rng):
@@ -137,6 +137,47 @@ def test_a_lost_rule_does_not_join_two_rows(rng):
     for x, y in [(115, 75), (115, 125), (245, 175), (375, 275)]:
         sheet.write("25", x, y, 28)
     assert list(map(pattern, found(sheet))) == [["x__", "x__", "_x_", "___", "__x"]]
+
+
+def test_an_empty_row_whose_rule_is_lost_stays(rng):
+    sheet = Sheet(500, 450, rng)
+    sheet.rule([((50, y), (440, y)) for y in (50, 100, 150, 250, 300, 350)])
+    sheet.rule([((x, 50), (x, 350)) for x in (50, 180, 310, 440)])
+    for x, y in [(115, 75), (115, 125), (245, 175), (375, 275), (115, 325)]:
+        sheet.write("25", x, y, 28)
+    assert list(map(pattern, found(sheet))) == [["x__", "x__", "_x_", "___", "__x", "x__"]]
+
+
+def test_rows_without_rules_may_fan_out(rng):
+    sheet = sheet_with_table(rng, 12, 5, Style(frame="columns-only", empty=0, printed=1, fill=0.7))
+    grey = sheet.photo(Camera())
+    corners = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]]) * np.float32(grey.shape[::-1])
+    view = cv2.getPerspectiveTransform(corners, corners - np.float32([[0, 0], [0, 0], [0, 90], [0, 0]]))
+    seen = cv2.warpPerspective(grey, view, grey.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    assert list(map(pattern, find_tables(darkness(seen)))) == [expected(sheet.tables[0])]
+
+
+def test_dashes_between_crowded_rows(rng):
+    assert is_found(
+        sheet_with_table(rng, 10, 4, Style("dashed", row_height=30, fill=0.7, longest=1, printed=1))
+    )
+
+
+def test_a_line_beside_a_table_is_no_column(rng):
+    sheet = Sheet(560, 480, rng)
+    sheet.table(70, 90, 6, [80] * 5, Style(longest=1, printed=1))
+    sheet.rule([((46, 0), (46, 480)), ((46, 90), (70, 90))])
+    sheet.write("7", 58, 200, 16, printed=True)
+    assert is_found(sheet, Camera())
+
+
+def test_a_puzzle_with_heavy_rules_is_no_squared_paper(rng):
+    sheet = Sheet(720, 720, rng)
+    sheet.table(60, 60, 12, [50] * 12, Style("faint", longest=1, printed=1, empty=0.4))
+    sheet.rule(
+        [line for at in range(60, 661, 150) for line in (((at, 60), (at, 660)), ((60, at), (660, at)))]
+    )
+    assert is_found(sheet, Camera())
 
 
 def test_a_line_through_a_row_makes_no_new_row(rng):
