@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Raster
+from inkdigit.common.arrays import Mask, Raster
 from inkdigit.imaging.flatten import FlatPage, shrunk
 from inkdigit.imaging.photo import ink_strength
 from inkdigit.reading.layout.dirt import LEGIBLE
@@ -18,6 +18,7 @@ INK = 0.55  # of the darkest ink: darker than the pattern
 BUSY = 0.15  # of the most strokes that a row of pixels crosses: one that crosses more lies in the writing
 FILLED = 0.3  # of the picture's height: the least that the writing takes up
 ENOUGH = 40  # pixels of the writing's height
+MOSTLY = 0.6  # of the ink
 SECOND = 0.45  # of the writing's height: another band that is this high is another line
 
 
@@ -27,7 +28,7 @@ def is_one_line(page: FlatPage) -> bool:
         return False
     if height > CROP_HEIGHT and (page.grain < PATTERNED or width < 2 * height):
         return False
-    band, second = bands_in(page.darkness, page.grain)
+    band, second = bands_in(clear_ink(page.darkness, page.grain))
     return band > FILLED * height and second < SECOND * band
 
 
@@ -37,17 +38,24 @@ def spare_detail(page: FlatPage) -> int:
     if height <= CROP_HEIGHT or width < 2 * height:
         return 1
     step = math.ceil(height / CROP_HEIGHT)
-    band, second = bands_in(shrunk(page.darkness, step), page.grain)
-    return max(1, step * band // ENOUGH) if step * band > FILLED * height and not second else 1
+    ink = clear_ink(shrunk(page.darkness, step), page.grain)
+    band, second = bands_in(ink)
+    if second or band < FILLED * len(ink):
+        return 1
+    # A low table makes one band too, but its marks are either small or the whole of it.
+    _, _, widths, heights, areas = cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:].T
+    characters = (heights > band / 2) & (widths < 2 * heights)
+    return max(1, step * band // ENOUGH) if areas[characters].sum() > MOSTLY * areas.sum() else 1
 
 
-def bands_in(darkness: Raster, grain: float) -> tuple[int, int]:
-    """The heights of the two highest bands of writing."""
+def clear_ink(darkness: Raster, grain: float) -> Mask:
     smooth = cv2.GaussianBlur(darkness, (0, 0), max(0.5, len(darkness) / CROP_HEIGHT))
     peak = ink_strength(smooth)
-    if peak <= max(FAINTEST, CLEAR * grain):
-        return 0, 0
-    ink = smooth > INK * peak
+    return smooth > (INK * peak if peak > max(FAINTEST, CLEAR * grain) else 255)
+
+
+def bands_in(ink: Mask) -> tuple[int, int]:
+    """The heights of the two highest bands of writing."""
     # Rules and most patterns run along the line, so it is the writing that a row of pixels crosses.
     crossings = np.convolve(np.count_nonzero(ink[:, 1:] > ink[:, :-1], axis=1), np.ones(3), "same")
     edges = np.flatnonzero(np.diff(crossings > BUSY * crossings.max(), prepend=False, append=False))

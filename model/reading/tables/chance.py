@@ -13,6 +13,7 @@ SMALLEST_CELL = 11  # pixels
 FAINTEST = 20  # grey levels of the rules around a single row, or a handful of cells
 GROUND = 0.2  # of the rules' darkness: most of a table's area is lighter
 PATTERN = 0.15  # of the ink's darkness: a row of boxes that is lighter is a pattern in the paper
+ROOMY = 2.5  # times the height of the writing: rules of this length are no strokes of it
 PROBES = np.linspace(0.03, 0.97, 16)
 
 
@@ -55,7 +56,8 @@ def is_borne_out(grid: Grid, layout: Layout) -> bool:
     if len(layout.columns) == 1 and (grid.open_sides or runs_through(grid)):
         return False
     if len(grid.horizontal) > 2 and grid.open_sides >= 2 and grid.cells < FEW:
-        return bool((filled.sum(axis=0) >= 2).sum() >= 2)
+        roomy = min(grid.heights.sum(), grid.widths.sum()) > ROOMY * marks.height and grid.cells >= 6
+        return bool((filled.sum(axis=0) >= 2).sum() >= 2 or (roomy and filled.any(axis=0).sum() >= 2))
     if grid.cells == 1:  # a frame around a page or around several lines is not a box
         return bool(filled.size == 1 and filled.all() and marks.height > height / 4)
     if not filled.any():

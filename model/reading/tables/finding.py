@@ -1,7 +1,5 @@
 """Finds the tables and rows of boxes on a page."""
 
-from collections.abc import Iterable
-
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.reading.tables import chance, paper, skew
@@ -11,8 +9,8 @@ from inkdigit.reading.tables.erasing import without_tint
 from inkdigit.reading.tables.grid import Grid
 from inkdigit.reading.tables.layout import lay_out
 from inkdigit.reading.tables.mending import find_ridges
-from inkdigit.reading.tables.meshes import Crossings, Mesh, may_be_rules
-from inkdigit.reading.tables.rulings import is_lined, squares_in
+from inkdigit.reading.tables.meshes import may_be_rules
+from inkdigit.reading.tables.rulings import rulings_among, squares_of, without_lined_paper
 from inkdigit.reading.tables.table import Table
 
 MAX_CELLS = 5000  # on a page
@@ -40,24 +38,24 @@ def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list
     horizontal = find_ridges(darkness, may_be_rules)
     if not horizontal:
         return []
-    lines = without_tint(darkness, NARROWEST_STRIPE)
-    meshes: Iterable[Mesh] = []
-    if vertical := find_ridges(darkness.T):
-        crossings = Crossings(lines, horizontal, vertical)
-        largest = crossings.largest()
-        if rulings := squares_in(largest, darkness):
+    vertical, ink = find_ridges(darkness.T), float(darkness.max())
+    if across := rulings_among(horizontal, darkness, ink):
+        down = rulings_among(vertical, darkness.T, ink)
+        if down and (rulings := squares_of(across, down, ink)):
             return drawn_on(rulings)
-        if is_lined(largest):
-            crossings.set_largest_aside()
-        meshes = crossings.meshes()
-    grids = [grid for grid in find_grids(lines, meshes, horizontal) if chance.stands_out(grid, lines)]
+        horizontal, vertical = without_lined_paper(across, horizontal, vertical)
+    lines = without_tint(darkness, NARROWEST_STRIPE)
+    grids = [grid for grid in find_grids(lines, horizontal, vertical) if chance.stands_out(grid, lines)]
     if (
         grids
         and (rulings := paper.rulings_in(grids[0], darkness, horizontal))
         and (drawn := drawn_on(rulings))
     ):
         return drawn
-    return tables_among(grids, darkness, to_page)
+    tables = tables_among(grids, darkness, to_page)
+    if grids and not tables and (rulings := paper.rulings_under(grids[0])):
+        return drawn_on(rulings)
+    return tables
 
 
 def tables_among(grids: list[Grid], darkness: Raster, to_page: Floats) -> list[Table]:

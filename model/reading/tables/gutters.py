@@ -68,9 +68,10 @@ def lost_rules(marks: Marks, rows: Integers) -> list[int]:
     for top, height, multiple in zip(rows.tolist(), heights.tolist(), multiples.tolist(), strict=False):
         count = round(multiple)
         between = [top + height * part // count for part in range(1, count)]
-        if abs(multiple - count) < 2 * EVEN and all(
-            ink[y] <= GRAZING * ink[top : top + height].max() for y in between
-        ):
+        band = ink[top : top + height]
+        clear = all(ink[y] <= GRAZING * band.max() for y in between)
+        several_lines = np.count_nonzero(band) > (count - 0.4) * marks.height
+        if abs(multiple - count) < 2 * EVEN and (clear or several_lines):
             places += between
     return places
 

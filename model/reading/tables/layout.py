@@ -6,13 +6,14 @@ import numpy as np
 
 from inkdigit.common.arrays import Integers, Mask, Raster
 from inkdigit.reading.tables.erasing import without_rules
-from inkdigit.reading.tables.grid import Grid, Rule, darkness_of, usual
+from inkdigit.reading.tables.grid import Grid, darkness_of, usual
 from inkdigit.reading.tables.gutters import lost_rules, tilt_of_rows, unruled_columns, unruled_rows
 from inkdigit.reading.tables.hidden import with_hidden_rules
 from inkdigit.reading.tables.marks import SPACE, Marks, find_marks, owners, spans
 from inkdigit.reading.tables.straightening import Straight, straightened
 
 SLIVER = 0.45  # of a usual cell's shorter side: an empty row this thin is the inside of a double rule
+PAPER = 0.45  # of the darkness of the rules
 WHOLE = 0.8  # of a usual row: an empty open row that is thinner is only the rules' overshoot
 
 
@@ -63,8 +64,8 @@ def lay_out(darkness: Raster, grid: Grid, may_tilt: bool = True) -> Layout:
     beside, above = drawn_edges(ruled, rows, columns), drawn_edges(ruled.T, columns, rows)
     if len(rows) > 2:
         column = merged(marks, row, column, beside, columns)
-    kept_rows = kept(rows, row, grid.horizontal, side, beside)
-    kept_columns = kept(columns, column, grid.vertical, side, above)
+    kept_rows = kept(rows, row, grid, side, beside)
+    kept_columns = kept(columns, column, grid.transposed, side, above)
     cell = (np.cumsum(kept_rows) - 1)[row] * kept_columns.sum() + (np.cumsum(kept_columns) - 1)[column]
     return Layout(
         straight,
@@ -124,13 +125,15 @@ def merged(marks: Marks, row: Integers, column: Integers, drawn: Mask, columns: 
     return first[row, column]
 
 
-def kept(places: Integers, written: Integers, rules: list[Rule], side: float, drawn: Mask) -> Mask:
+def kept(places: Integers, written: Integers, grid: Grid, side: float, drawn: Mask) -> Mask:
     """Which of the bands between the places are rows. One that holds writing always is."""
     sizes = np.diff(places)
     least = np.full(len(sizes), SLIVER * side)
     for end in 0, -1:
-        if not rules[end].strength:
-            least[end] = WHOLE * usual(sizes)
+        if not grid.horizontal[end].strength:
+            # Lines that are much paler than the rules across them are the paper's, which run on anyway.
+            paper = darkness_of(grid.vertical) < PAPER * darkness_of(grid.horizontal)
+            least[end] = np.inf if paper else WHOLE * usual(sizes)
         if drawn[end].mean() < drawn.mean() / 2:  # between the table and some line beside it
             least[end] = np.inf
     rows: Mask = (sizes >= least) | (np.bincount(written, minlength=len(sizes)) > 0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -85,50 +84,32 @@ class Family:
         return alike(taken)
 
 
-class Crossings:
-    """Where the horizontal ridges meet the vertical ones. There must be some of each."""
-
-    def __init__(self, darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> None:
-        self.rows, self.columns = rows, columns = Family(horizontal, darkness), Family(vertical, darkness.T)
-        y = rows.across(np.tile(columns.courses.mean(axis=1), (len(rows.ridges), 1)))
-        self.x = columns.across(y.T).T
-        self.y = rows.across(self.x)
-        self.meets = meets = rows.reaches(self.x) & columns.reaches(self.y.T).T
-        for family, its_meets in (rows, meets), (columns, meets.T):
-            family.free &= its_meets.sum(axis=1) >= np.where(family.length < LONE_RULE, 2, 1)
-        self.seeds = np.argsort(-(meets @ (columns.length * columns.free)) * rows.length)
-
-    def grown(self, seed: int) -> tuple[Mask, Mask]:
-        free = self.meets & self.rows.free[:, None] & self.columns.free
-        return mutual(free, seed, self.rows.length, self.columns.length)
-
-    def largest(self) -> Mesh:
-        """Before any ridge is vetted, and with every long one that crosses it."""
-        across, down = self.grown(self.seeds[0])
-        down = down | ((self.meets[across].sum(axis=0) > 2) & (self.columns.length > LONE_RULE))
-        return Mesh(list(compress(self.rows.ridges, across)), list(compress(self.columns.ridges, down)))
-
-    def set_largest_aside(self) -> None:
-        across, down = self.grown(self.seeds[0])
-        self.rows.free &= ~across
-        self.columns.free &= ~down
-
-    def meshes(self) -> Iterator[Mesh]:
-        """The largest first."""
-        rows, columns, x, y, meets = self.rows, self.columns, self.x, self.y, self.meets
-        for seed in self.seeds:
-            while rows.free[seed]:
-                across, down = self.grown(seed)
-                if not (across.any() and down.any()):
-                    break
-                if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):
-                    partly_across = rows.free & partly(meets[:, down], columns.courses[down])
-                    partly_down = columns.free & partly(meets.T[:, across], rows.courses[across])
-                    rows.vet(partly_across & ~across, x, meets & down, CLEAR)
-                    columns.vet(partly_down & ~down, y.T, meets.T & across, CLEAR)
-                    mesh = Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
-                    if mesh.is_credible():
-                        yield mesh
+def find_meshes(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]) -> Iterator[Mesh]:
+    """The largest first."""
+    if not (horizontal and vertical):
+        return
+    rows, columns = Family(horizontal, darkness), Family(vertical, darkness.T)
+    y = rows.across(np.tile(columns.courses.mean(axis=1), (len(rows.ridges), 1)))
+    x = columns.across(y.T).T
+    y = rows.across(x)
+    meets = rows.reaches(x) & columns.reaches(y.T).T
+    for family, its_meets in (rows, meets), (columns, meets.T):
+        family.free &= its_meets.sum(axis=1) >= np.where(family.length < LONE_RULE, 2, 1)
+    for seed in np.argsort(-(meets @ (columns.length * columns.free)) * rows.length):
+        while rows.free[seed]:
+            across, down = mutual(
+                meets & rows.free[:, None] & columns.free, seed, rows.length, columns.length
+            )
+            if not (across.any() and down.any()):
+                break
+            if columns.vet(down, y.T, meets.T & across) and rows.vet(across, x, meets & down):
+                partly_across = rows.free & partly(meets[:, down], columns.courses[down])
+                partly_down = columns.free & partly(meets.T[:, across], rows.courses[across])
+                rows.vet(partly_across & ~across, x, meets & down, CLEAR)
+                columns.vet(partly_down & ~down, y.T, meets.T & across, CLEAR)
+                mesh = Mesh(rows.take(across | partly_across), columns.take(down | partly_down))
+                if mesh.is_credible():
+                    yield mesh
 
 
 def may_be_rules(left: Floats, right: Floats) -> Mask:
@@ -146,7 +127,7 @@ def may_be_rules(left: Floats, right: Floats) -> Mask:
 def alike(ridges: list[Ridge]) -> list[Ridge]:
     """Without creases, which are much lighter than the rules, and strokes, which are short and darker."""
     usual = sorted(ridge.strength for ridge in ridges)[len(ridges) // 2]
-    long = 0.7 * max(ridge.length for ridge in ridges)
+    long = min(0.7 * max(ridge.length for ridge in ridges), 2 * LONE_RULE)
     darkest = max(ridge.strength for ridge in ridges if ridge.length >= long)
     usual = min(usual, darkest)
     return [

@@ -64,6 +64,13 @@ def rulings_in(grid: Grid, darkness: Raster, ridges: list[Ridge]) -> float:
     return darkness_of(rulings, 0.3)
 
 
+def rulings_under(grid: Grid) -> float:
+    """Of a grid that is no table: the darkness of most of its rules, if some of each way are much darker."""
+    most = darkness_of(grid.rules, 0.3)
+    darkest = min(darkness_of(rules, 1) for rules in (grid.horizontal, grid.vertical))
+    return most if grid.cells >= FEWEST_SQUARES and most < LIGHTER * darkest else 0
+
+
 def is_used(layout: Layout) -> bool:
     """Whether the writing keeps to the cells, in most rows and columns, as in a tightly cropped puzzle."""
     filled = layout.filled()
@@ -116,7 +123,8 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
     if ignored and not framed:
         return True
     squares = is_square(usual(grid.heights), usual(grid.widths)) and evenly_spaced(grid.widths)
-    if squares and faint and len(filled) > 1 and filled.mean() < 2 * FILLED and is_crossed(layout):
+    may_go_on = len(filled) > 1 and (grid.open_sides or filled.size > LARGE / 3)
+    if squares and faint and may_go_on and filled.mean() < 2 * FILLED and is_crossed(layout):
         return True
     if has_squares(grid):
         suspect = ignored or not framed or (faint and grid.cells > LARGE)
@@ -125,5 +133,7 @@ def is_paper(grid: Grid, layout: Layout) -> bool:
         return False
     if darkness_of(grid.rules) < PALE and filled.mean() < FILLED:
         return True
-    unused = filled.mean() < FILLED / 2 or (filled.any(axis=0).sum() < 3 and filled.all(axis=1).mean() < 0.5)
+    halves = len(grid.widths) == 2 and grid.widths.max() < 1.5 * grid.widths.min()  # which no margin makes
+    ragged = filled.any(axis=0).sum() < 3 and filled.all(axis=1).mean() < 0.5
+    unused = filled.mean() < FILLED / 2 or (ragged and not halves)
     return bool(faint and unused and evenly_spaced(grid.heights))

@@ -13,6 +13,8 @@ from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Box, Cell, Character, LineView
 from inkdigit.reading.tables.table import Field, Table
 
+MAY_BE_TWO = 0.5  # on the confidence of a cell that may have lost a rule, so that it is checked
+
 
 def read_table(
     table: Table, reader: LineReader, options: ReadOptions, to_input: Floats
@@ -30,6 +32,9 @@ def read_table(
     if table.kind == "boxes" and all(len(cell.text) <= 1 for cell in cells):
         number = Cell("".join(cell.text for cell in cells), math.prod(cell.confidence for cell in cells), box)
         return Block("lines", 1, 0, box, [[number]]), characters, views
+    for cell, field in zip(cells, fields, strict=True):
+        if field.suspect or " " in cell.text:
+            cell.confidence *= MAY_BE_TWO
     width = len(table.rows[0])
     rows = [cells[start : start + width] for start in range(0, len(cells), width)]
     return Block("table", 1, 0, box, rows), characters, views

@@ -74,10 +74,12 @@ def as_rule(darkness: Raster, ridge: Ridge, junctions: Floats) -> Ridge | None:
     beside = np.maximum(pixels[BESIDE - reach], pixels[BESIDE + reach])
     gaps = middle < min(DOT_GAP * dots, dots - DEEP)
     clear = float((beside < max(0.6 * dots, DEEP))[~gaps].mean())
-    broken = middle <= max(
-        min((BREAK if clear > CLEAR else CROWDED_BREAK) * level, level - DEEP),
-        0.1 * dots * (dots > 2 * DEEP) - 1,
+    # A rule that is drawn along the paper's line goes on, paler but unbroken.
+    nearby = np.minimum(
+        cv2.dilate(middle[None], np.ones((1, LONGEST_STRETCH // 2), np.uint8))[0], float(level)
     )
+    faded = np.minimum((BREAK if clear > CLEAR else CROWDED_BREAK) * nearby, nearby - DEEP)
+    broken = middle <= np.maximum(faded, 0.1 * min(dots, 100) * (dots > 2 * DEEP) - 1)
     solid = np.logical_or.reduceat(broken, stops[:-1] - stops[0]).mean() < 0.5
     solid |= clear > (CLEAR if len(along) > LONGEST_STRETCH else BARE) and broken.mean() < 0.06
     if solid:

@@ -91,6 +91,27 @@ def test_a_table_drawn_on_ruled_paper(paper, rng):
     assert is_found(sheet_with_table(rng, style=Style(rules="by-hand"), paper=paper))
 
 
+@pytest.mark.parametrize("columns", [(350, 500, 650), (200, 350, 500, 650, 800)], ids=["inner", "all"])
+@pytest.mark.parametrize("across", [(), (1,), (0, 1, 7)], ids=["no-rule", "heading", "heading-and-ends"])
+def test_columns_ruled_by_hand_on_lined_paper_with_a_margin(columns, across, rng):
+    sheet, lines = Sheet(1000, 800, rng), 18 + 36 * np.arange(3, 11)
+    sheet.paper("lined", 36)
+    sheet.rule([((70, 0), (70, 800))], darkness=0.3)
+    rules = [((x, lines[0]), (x, lines[-1])) for x in columns]
+    sheet.rule(rules + [((200, lines[at]), (800, lines[at])) for at in across], "by-hand")
+    style = Style(printed=1, empty=0.1)
+    sheet.tables = [[[sheet.entry(x, y - 17, 20, style) for x in range(275, 800, 150)] for y in lines[1:]]]
+    assert is_found(sheet, Camera(turn=2))
+
+
+@pytest.mark.parametrize("second", [(50, 256), (396, 40)], ids=["below", "beside"])
+def test_two_tables_that_nearly_touch_stay_apart(second, rng):
+    sheet = Sheet(800, 520, rng)
+    for place in (50, 40), second:
+        sheet.table(*place, 4, [110] * 3, Style(printed=1))
+    assert sorted(map(pattern, found(sheet, Camera(turn=2)))) == sorted(map(expected, sheet.tables))
+
+
 def test_varied_sheets_mostly_have_their_rows_and_columns():
     right = 0
     for seed in range(20):
