@@ -95,9 +95,11 @@ def pen_bound(grey: Raster) -> int:
     step = max(1, round(min(grey.shape) / PEN_SEARCH_SIDE))
     small = cv2.erode(grey, np.ones((step, step), np.uint8))[::step, ::step]
     widths = [max(2, int(share * min(small.shape))) for share in PEN_WIDTHS]
-    papers = [without_strokes(small, width) for width in widths]
+    papers = [without_strokes(small, widths[0])]
     found = cv2.subtract(papers[0], small)
     strengths = [ink_strength(found)]
+    if strengths[0] < ENOUGH_INK * np.ptp(small):  # or else no wider closing could find much more
+        papers += [without_strokes(small, width) for width in widths[1:]]
     for finer, coarser in itertools.pairwise(papers):
         found = cv2.add(found, without_bands(cv2.subtract(coarser, finer)))
         # Ink has edges; what is broad and soft is light.

@@ -14,6 +14,7 @@ MOST_SHORT_BY = 16  # pixels
 FIRST_SHARE = 0.35  # less than most, since the first rule also meets the strokes that touch it
 LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
 LONE_SIDE = 56  # pixels: one that has no other in parallel is at least this long
+PARALLEL = 3.5  # pixels by which the sides of a box are further apart at one end
 CLEAR = 0.7  # of a small mesh's length has bare paper on both sides
 ALIKE = 0.45  # of the darkness of a small mesh's rules one way, that those the other way have
 ASKEW = 0.2  # radians by which its corners may differ from right angles
@@ -116,9 +117,10 @@ def may_be_rules(left: Floats, right: Floats) -> Mask:
     """Of horizontal ridges, by their tips: a short one must face another, as the sides of a box do."""
     length = right[:, 0] - left[:, 0]
     short = np.flatnonzero(length < LONE_SIDE)
-    shift, apart = np.abs(left[short, None] - left).transpose(2, 0, 1)
-    shift = np.maximum(shift, np.abs(right[short, 0, None] - right[:, 0]))
-    facing = (shift <= 2 * STRIP + 0.1 * apart) & (apart > 2 * STRIP) & (apart < 2.5 * length)
+    tips = np.hstack([left, right]).T
+    left_shift, apart, right_shift, apart_at_right = np.abs(tips[:, short, None] - tips[:, None])
+    facing = np.maximum(left_shift, right_shift) <= 2 * STRIP + 0.1 * apart
+    facing &= (apart > 2 * STRIP) & (apart < 2.5 * length) & (np.abs(apart - apart_at_right) < PARALLEL)
     possible: Mask = length >= LONE_SIDE
     possible[short] = facing.any(axis=1)
     return possible
