@@ -51,10 +51,13 @@ def merely_wide(marks: list[Mark]) -> list[Gap]:
 
 def gaps_among(marks: list[Mark]) -> list[Gap]:
     gaps = []
-    written = [(place, mark.symbol, mark.segment.edges) for place, mark in enumerate(marks) if mark.segment]
-    for (start, one, edges), (end, other, next_edges) in pairwise(written):
-        (left, top, right, foot), (next_left, _, next_right, next_foot) = edges, next_edges
-        if one.isdigit() and other.isdigit() and abs(foot - next_foot) < LEVEL * (foot - top):
+    written = [(place, mark.symbol, mark.segment) for place, mark in enumerate(marks) if mark.segment]
+    for (start, one, ink), (end, other, next_ink) in pairwise(written):
+        (left, top, right, foot), (next_left, _, next_right, next_foot) = ink.edges, next_ink.edges
+        level = abs(foot - next_foot) < LEVEL * (foot - top)
+        # The edges of a digit that was cut from its neighbour say nothing of a space beside it.
+        measurable = (ink.whole and next_ink.whole) or end == start + 1
+        if one.isdigit() and other.isdigit() and level and measurable:
             pitch = (next_left + next_right - left - right) / 2
             gaps.append(Gap(range(start, end), next_left - right, pitch, foot - top))
     return gaps
