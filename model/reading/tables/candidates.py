@@ -8,6 +8,7 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.reading.tables.boxes import row_like, upright
 from inkdigit.reading.tables.combs import comb_on, turning_up, with_teeth
+from inkdigit.reading.tables.extent import stacked, trimmed, with_open_rows
 from inkdigit.reading.tables.grid import SAME_RULE, Grid, rules_from
 from inkdigit.reading.tables.meshes import Mesh, find_meshes
 from inkdigit.reading.tables.ridges import Ridge
@@ -37,9 +38,12 @@ def grids_in(mesh: Mesh, darkness: Raster) -> Iterator[Grid]:
     """Tables that stand close together may share a mesh. Gaps do not part a single row of boxes."""
     vertical = upright(mesh.vertical) if len(mesh.horizontal) == 2 else mesh.vertical
     whole = Grid(rules_from(mesh.horizontal, darkness.shape[1]), rules_from(vertical, len(darkness)))
-    for stack in whole.stacked(darkness):
-        for part in stack.transposed.stacked(darkness.T) if len(stack.horizontal) > 2 else [stack.transposed]:
-            if (grid := part.trimmed().with_open_rows().transposed.trimmed().with_open_rows()).cells > 0:
+    for stack in stacked(whole, darkness):
+        for part in (
+            stacked(stack.transposed, darkness.T) if len(stack.horizontal) > 2 else [stack.transposed]
+        ):
+            grid = with_open_rows(trimmed(with_open_rows(trimmed(part)).transposed))
+            if grid.cells > 0:
                 yield grid
 
 

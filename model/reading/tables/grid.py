@@ -2,23 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, pairwise
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from inkdigit.common.arrays import Floats, Mask, Raster
-from inkdigit.reading.tables.ridges import STRIP, Ridge, sample
+from inkdigit.common.arrays import Floats, Mask
+from inkdigit.reading.tables.ridges import STRIP, Ridge
 
 SAME_RULE = 5  # pixels between two ridges that are pieces of one rule
 STEADY = 9  # crests, over which a course is smoothed
-OPEN_SIDE = 0.45  # of a usual cell: rules that overhang the last one by this much have cells between them
 OVERSHOOT = 12  # pixels by which rules may seem to pass their frame
-BESIDE = 0.7  # of a usual row: a line that is nearer may be no part of the table
-DOUBLE_RULE = 11  # pixels: rules that are further apart may be the frames of two tables
-MIDDLE, WHITE = np.linspace(0.35, 0.65, 7), 0.3  # of a row's height, and of its rules' darkness
-LEAST_OVERHANG = 16  # pixels
 
 
 @dataclass(frozen=True)
@@ -146,53 +140,6 @@ class Grid:
         ends = y.astype(int).clip(0, len(so_far) - 1)
         drawn: Mask = np.diff(np.take_along_axis(so_far, ends, 0), axis=0) >= 0.7 * np.diff(ends, axis=0)
         return drawn
-
-    def stacked(self, darkness: Raster) -> list["Grid"]:
-        """The tables in this one: it is parted wherever no vertical rule leads from one row to the next."""
-        edges = self.edges & ~self.white_rows(darkness)[:, None]
-        gaps = np.flatnonzero(~edges.any(axis=1)).tolist()
-        if not gaps:
-            return [self]
-        _, y = self.junctions
-        ends = np.vstack([np.full_like(y[0], -np.inf), y[1:-1], np.full_like(y[0], np.inf)])
-        tables = []
-        for above, below in pairwise([-1, *gaps, len(edges)]):
-            cut = map(Rule.between, self.vertical, ends[above + 1], ends[below])
-            vertical = list(compress(cut, edges[above + 1 : below].sum(axis=0)))
-            tables += [Grid(self.horizontal[above + 1 : below + 1], vertical)] if vertical else []
-        return tables
-
-    def white_rows(self, darkness: Raster) -> Mask:
-        """The low rows across which the vertical rules were only mended, with no darkness to show for it."""
-        x, y = (each[:-1, :, None] + MIDDLE * np.diff(each, axis=0)[..., None] for each in self.junctions)
-        darkest = np.max([sample(darkness, x + side, y) for side in (-1, 0, 1, 2)], axis=(0, 2, 3))
-        low = (self.heights > DOUBLE_RULE) & (self.heights < BESIDE * usual(self.heights))
-        white: Mask = low & (darkest < WHITE * darkness_of(self.vertical))
-        return white
-
-    def trimmed(self) -> "Grid":
-        """Without a line that only runs beside the table, such as the edge of a newspaper's column."""
-        if len(self.horizontal) < 5:
-            return self
-        narrow = self.heights < BESIDE * usual(self.heights)
-        passing = [rule.drawn.sum() > self.widths.sum() + usual(self.heights) for rule in self.horizontal]
-        loose = (self.edges.mean(axis=1) < 0.5) & ~(self.edges[:, 0] & self.edges[:, -1])
-        first, last = (
-            bool(narrow[end] and (loose[end] or (passing[end] and np.mean(passing) < 0.5))) for end in (0, -1)
-        )
-        return (
-            Grid(self.horizontal[first : len(self.horizontal) - last], self.vertical)
-            if first or last
-            else self
-        )
-
-    def with_open_rows(self) -> "Grid":
-        """With undrawn rules above and below, where the table has no frame or the picture cuts it off."""
-        least = max(LEAST_OVERHANG, OPEN_SIDE * usual(self.heights))
-        above, below = self.overhangs()
-        first = [self.horizontal[0].shifted(-above - STRIP)] if above > least else []
-        last = [self.horizontal[-1].shifted(below + STRIP)] if below > least else []
-        return Grid([*first, *self.horizontal, *last], self.vertical)
 
     def with_foot_tilted(self, tilt: float) -> "Grid":
         *rules, foot = self.horizontal

@@ -192,6 +192,13 @@ def test_a_line_beside_a_table_is_no_column(rng):
     assert is_found(sheet, Camera())
 
 
+def test_a_narrow_column_at_the_border_of_a_form_stays(rng):
+    sheet = Sheet(640, 520, rng)
+    sheet.table(50, 110, 6, [36, 120, 120, 120, 120], Style(longest=1, printed=1, empty=0))
+    sheet.rule([((50, 10), (50, 510))])
+    assert is_found(sheet, Camera())
+
+
 def test_a_puzzle_with_heavy_rules_is_no_squared_paper(rng):
     sheet = Sheet(720, 720, rng)
     sheet.table(60, 60, 12, [50] * 12, Style("faint", longest=1, printed=1, empty=0.4))
