@@ -1,5 +1,6 @@
 """Synthesised handwriting: digits, and deliberate non-digits."""
 
+import random
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -9,8 +10,9 @@ from numpy.random import Generator
 
 from inkdigit.common.arrays import Raster
 from inkdigit.data.samples import NO_DIGIT, SEVERAL, Sample
+from inkdigit.data.synthetic import lens
 from inkdigit.data.synthetic.cells import cell
-from inkdigit.data.synthetic.fonts import printed
+from inkdigit.data.synthetic.fonts import DIGIT_HEIGHT, FONTS, dots_zero, printed
 from inkdigit.data.synthetic.hand import write
 from inkdigit.data.synthetic.scribbles import blot, scribble
 from inkdigit.data.synthetic.skeletons import styles
@@ -20,7 +22,7 @@ from inkdigit.ink.rasters import outlines
 
 T = TypeVar("T")
 NO_DIGIT_SHARE, SEVERAL_SHARE = 0.24, 0.05  # of all samples
-FORM_SHARE, SPECKLED_SHARE = 0.08, 0.02  # of the digits
+FORM_SHARE, BLURRED_SHARE, SPECKLED_SHARE = 0.08, 0.03, 0.02  # of the digits
 
 
 def pick(choices: list[T], rng: Generator) -> T:
@@ -69,6 +71,8 @@ def drawn(rng: Generator, with_non_digits: bool) -> Sample:
     label = int(rng.integers(10))
     if with_non_digits and rng.random() < FORM_SHARE:
         return Sample(from_a_form(label, rng), label)
+    if with_non_digits and rng.random() < BLURRED_SHARE:
+        return Sample(out_of_focus(label, rng), label)
     drawing = digit(label, rng)
     return Sample(
         speckled(drawing, rng) if with_non_digits and rng.random() < SPECKLED_SHARE else drawing, label
@@ -86,6 +90,16 @@ def from_a_form(label: int, rng: Generator) -> Bitmap:
     )
     found = find_ink(cell(content, rng)) if rng.random() < 0.8 else None
     return found or Bitmap(content)
+
+
+def out_of_focus(label: int, rng: Generator) -> Bitmap:
+    """Print, in any weight, without the pale rim of its blur."""
+    plain = printed(str(label), rng, [font for font in FONTS if not dots_zero(font)])
+    bold = cv2.dilate(np.pad(plain, DIGIT_HEIGHT // 3), np.ones((rng.integers(1, 6),) * 2, np.uint8))
+    radius = DIGIT_HEIGHT / 2 * rng.uniform(lens.SHARP, lens.LEGIBLE_ALONE)
+    blurred = lens.defocused(cv2.pyrDown(bold), radius, random.Random(rng.random()))
+    grainy = blurred + rng.normal(0, rng.uniform(0, 10), blurred.shape)
+    return Bitmap(cv2.convertScaleAbs(grainy * (grainy > rng.uniform(50, 80))))
 
 
 def speckled(drawing: Drawing, rng: Generator) -> Drawing:

@@ -1,5 +1,6 @@
 """Printed characters, in the fonts that come with matplotlib and Pillow."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,6 +26,10 @@ FONTS = (
 COMMON_SIGNS = ".,-+/:=()%#@&?!"  # beside letters and digits, what every one of these fonts has
 
 
+def dots_zero(font: str) -> bool:
+    return "Mono" in font
+
+
 @cache
 def face(font: str) -> ImageFont.FreeTypeFont:
     matplotlib = find_spec("matplotlib")  # found but not imported, which would take a second
@@ -47,9 +52,9 @@ def printed_glyph(character: str, font: str) -> Raster:
     return np.asarray(image)
 
 
-def printed(text: str, rng: Generator) -> Raster:
+def printed(text: str, rng: Generator, fonts: Sequence[str] = FONTS) -> Raster:
     """The darkness of the text in a random font and width, cropped to its ink."""
-    font = FONTS[rng.integers(len(FONTS))]
+    font = fonts[int(rng.integers(len(fonts)))]
     row = np.hstack([printed_glyph(character, font) for character in text])
     left, top, width, height = cv2.boundingRect(row)
     crop = row[top : top + height, left : left + width]

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
-from inkdigit.data.synthetic import fonts
+from inkdigit.data.synthetic import fonts, lens
 from inkdigit.data.synthetic.scribe import Scribe
 from inkdigit.data.synthetic.stationery import SWATCH, Swatches, rulings, window
 from inkdigit.data.synthetic.texts import line_of_text
@@ -38,8 +38,8 @@ def synthetic_lines(seed: tuple[int, ...]) -> Iterator[SyntheticLine]:
         # Any aspect for print, which comes condensed and wide; a hand has chosen its own.
         stretch = 1 if writing.strokes else rng.uniform(0.72, 1.05)
         small = cv2.resize(cv2.blur(ink, (2, 2)), None, fx=min(scale * stretch, scale), fy=scale)
-        if not writing.strokes and rng.random() < 0.5:
-            small = defocused(small, scale * SIZE, "".join(writing.symbols), rng)
+        if writing.symbols and rng.random() < (0.06 if writing.strokes else 0.65):
+            small = out_of_focus(small, scale * SIZE, writing, rng)
         if rng.random() > CLEAN_SHARE or not writing.symbols:
             small = on_paper(small, top * scale, (top + SIZE) * scale, swatches, rng)
         yield SyntheticLine(small, "".join(writing.symbols), centres * small.shape[1] / ink.shape[1])
@@ -65,8 +65,9 @@ def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
     )
     most = rng.choice([0.15, 0.3, 0.7])
     left, right, above, below = (rng.uniform(0.07, most) for _ in range(4))
-    left, above = left - x.min(), above - y.min() + 0.1 * bool(writing.prints)
-    shape = (above + y.max() + below + 0.2 * bool(writing.prints), left + x.max() + right)
+    blur = 0.15 * bool(writing.prints)  # room for it
+    left, above = left - x.min() + blur, above - y.min() + blur
+    shape = (above + y.max() + below + 1.5 * blur, left + x.max() + right + blur)
     ink = np.zeros([int(SIZE * side) for side in shape], np.uint8)
     pixels = (np.column_stack([x + left, y + above]) * SIZE).astype(np.int32)
     ends = np.cumsum([0, *map(len, writing.strokes)]).tolist()
@@ -81,7 +82,7 @@ def inked(writing: Writing, rng: random.Random) -> tuple[Raster, Floats, float]:
 
 def stamp(ink: Raster, writing: Writing, margin: float, baseline: float, rng: random.Random) -> None:
     """Add the printed characters."""
-    weight = rng.choice([1, 1, 1, 2, 3, 4])
+    weight = rng.choice([1, 1, 1, 2, 3, 4, 5])
     for raster, left, size in writing.prints:
         glyph = cv2.dilate(cv2.resize(raster, None, fx=size, fy=size), np.ones((weight, weight), np.uint8))
         x, y = int((left + margin) * SIZE), int(baseline * SIZE - size * fonts.BASELINE)
@@ -89,11 +90,11 @@ def stamp(ink: Raster, writing: Writing, margin: float, baseline: float, rng: ra
         np.maximum(place, glyph[max(-y, 0) :][: len(place), : place.shape[1]], out=place)
 
 
-def defocused(ink: Raster, size: float, text: str, rng: random.Random) -> Raster:
-    """Print is small, and cameras focus badly up close. A lone digit stays legible longest."""
-    most = 0.14 if text[:-1].isdigit() and len(text) == 2 else 0.055
-    blur = size * rng.uniform(0.02, most)
-    return cv2.GaussianBlur(ink, (0, 0), blur * rng.uniform(0.7, 1.2), sigmaY=blur * rng.uniform(0.7, 1.2))
+def out_of_focus(ink: Raster, size: float, writing: Writing, rng: random.Random) -> Raster:
+    lone_digit = not writing.strokes and len(writing.prints) == 1 and writing.symbols[0].isdigit()
+    # Blurred, a zero with a dot in it is an 8.
+    most = lens.LEGIBLE_ALONE if lone_digit and not fonts.dots_zero(writing.font) else lens.LEGIBLE_IN_A_ROW
+    return lens.defocused(ink, size * rng.uniform(lens.SHARP, most), rng)
 
 
 def on_paper(ink: Raster, top: float, foot: float, swatches: Swatches, rng: random.Random) -> Raster:

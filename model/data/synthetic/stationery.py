@@ -70,11 +70,11 @@ def rulings(shape: tuple[int, ...], top: float, foot: float, rng: random.Random)
         level(foot + rng.uniform(-0.08, 0.22) * size, rng.uniform(0.4, 1), pen=rng.choice([1, 1, 2]))
         period = max(3, size * rng.uniform(0.12, 0.4))
         sheet[:, np.arange(width) % period > period * rng.uniform(0.25, 0.6)] = 0
-    elif chance < 0.32:  # lined or squared
+    elif chance < 0.36:  # lined or squared
         period, strength = size * rng.uniform(0.33, 1.4), rng.uniform(0.12, 0.55)
         for y in np.arange(rng.uniform(0, period), height, period):
             level(y, strength)
-        for x in np.arange(rng.uniform(0, period), width, period) if chance < 0.28 else ():
+        for x in np.arange(rng.uniform(0, period), width, period) if chance < 0.31 else ():
             rule((x, 0), (x - tilt * height, height), strength)
     if rng.random() < 0.15:  # the frame of a cell or a field
         for y in (rng.uniform(0, top / 2), rng.uniform((foot + height) / 2, height)):

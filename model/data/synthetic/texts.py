@@ -129,13 +129,13 @@ def short(rng: random.Random) -> Run:
 
 # What a line holds, and in how many lines of a hundred.
 LINES: dict[Callable[[random.Random], list[Run]], float] = {
-    lambda rng: [number(rng)]: 51.5,
+    lambda rng: [number(rng)]: 47,
     lambda rng: among([short(rng) for _ in range(rng.choice([1, 1, 2]))], rng): 20,
-    lambda rng: [Run(digits(rng, 1, rng.choice([1, 1, 2])))]: 8,
+    lambda rng: [Run(digits(rng, 1, rng.choice([1, 1, 1, 2])))]: 12,
     lambda rng: among([Run(word(rng), "word")], rng): 6,
     lambda rng: [Run(word(rng), "word") for _ in range(rng.randint(1, 2))]: 3.5,
     lambda rng: among([Run(digits(rng, 2, 4), "struck")], rng): 2.5,
-    lambda rng: [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]: 2,
+    lambda rng: [Run(digits(rng, 1, 3)), Run(digits(rng, 2, 2), "raised")]: 2.5,
     lambda rng: []: 2,
     lambda rng: [Run(upside_down(rng), "turned")]: 2.2,
     lambda rng: [Run(rng.choice(DIGITS)) for _ in range(rng.randint(2, 4))]: 1.2,

@@ -27,6 +27,7 @@ class Writing:
     centres: list[float] = field(default_factory=list)
     end: float = 0.0
     pen: float = 0.0  # the width of its line
+    font: str = ""  # of what is printed
 
     def add(self, symbol: str, centre: float) -> None:
         self.symbols.append(symbol)
@@ -155,9 +156,9 @@ def strike(left: float, right: float, rng: random.Random) -> list[Floats]:
     return [np.array([x + (index % 2 * 0.8 + rng.gauss(0.1, 0.12)) * 1j for index, x in enumerate(across)])]
 
 
-def set_in_print(run: Run, writing: Writing, font: str, size: float, tracking: float) -> None:
+def set_in_print(run: Run, writing: Writing, size: float, tracking: float) -> None:
     for character in run.text:
-        raster = fonts.printed_glyph(character, font)
+        raster = fonts.printed_glyph(character, writing.font)
         width = size * raster.shape[1] / fonts.DIGIT_HEIGHT
         writing.prints.append((raster, writing.end, size))
         unread = run.style == "word" and character != ":"
@@ -167,17 +168,17 @@ def set_in_print(run: Run, writing: Writing, font: str, size: float, tracking: f
 
 def typeset(runs: list[Run], scribe: Scribe, rng: random.Random) -> Writing:
     hand, font = Hand(scribe, rng), rng.choice(fonts.FONTS)
-    writing = Writing(pen=hand.pen)
+    writing = Writing(pen=hand.pen, font=font)
     lone = len(runs) == 1 and runs[0].text in DIGITS  # as in a puzzle or a table
-    in_print = rng.random() < (0.4 if lone else 0.11) and all(run.style in ("plain", "word") for run in runs)
+    in_print = rng.random() < (0.55 if lone else 0.11) and all(run.style in ("plain", "word") for run in runs)
     tracking = rng.uniform(-0.06, 0.08)
     for run, following in zip(runs, [*runs[1:], Run("")], strict=False):
         if in_print:
             colon = ":" if run.style == "word" and rng.random() < 0.2 else ""
-            set_in_print(Run(run.text + colon, run.style), writing, font, 1, tracking)
+            set_in_print(Run(run.text + colon, run.style), writing, 1, tracking)
         elif run.style == "word" and rng.random() < 0.5:  # the label of a field
             label = Run(run.text + rng.choice(["", ":"]), "word")
-            set_in_print(label, writing, font, rng.uniform(0.4, 1), 0)
+            set_in_print(label, writing, rng.uniform(0.4, 1), 0)
         else:
             hand.write(run, writing)
         gap = (0.4 if in_print else hand.clear_gap + 0.05) + rng.expovariate(2.2)

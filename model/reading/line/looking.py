@@ -13,25 +13,37 @@ from inkdigit.network.convolution import ConvolutionalNetwork, EndToEnd
 from inkdigit.reading.line.candidates import Candidates, candidates_in
 
 COLUMNS_AT_ONCE = 180  # whose windows fit the processor's cache
-SURE = 0.9  # a line with a candidate below this chance is looked at again, framed in another way
-OTHER_FRAMING = 1.5, 1.12  # pixels of rise, and stretch
+SURE = 0.9  # around a candidate below this chance, the line is looked at again, framed in other ways
+OTHER_FRAMINGS = ((-1.5, 0.88), (1.5, 1.12))  # pixels of rise, and stretch
+AROUND = 4  # columns to either side of it
+CONTEXT = 6  # further columns, which the network needs to see for those
 
 
 def look_at(network: ConvolutionalNetwork, frames: list[Framed]) -> tuple[list[Floats], list[Candidates]]:
     """The network's outputs for each column of each line, and the candidates among them."""
     outputs = list(outputs_for(network, [frame.strip() for frame in frames]))
     candidates = [candidates_in(each) for each in outputs]
-    doubtful = [index for index, each in enumerate(candidates) if is_doubtful(each)]
-    again = outputs_for(network, [frames[index].strip(*OTHER_FRAMING) for index in doubtful])
-    for index, other in zip(doubtful, again, strict=True):
-        outputs[index] = (outputs[index] + other) / 2
+    doubts = {index: span for index, each in enumerate(candidates) if (span := doubtful_columns(each))}
+    shown = {
+        index: slice(max(0, span.start - CONTEXT), span.stop + CONTEXT) for index, span in doubts.items()
+    }
+    strips = [
+        frames[index].strip(*way)[:, STEP * span.start : STEP * span.stop]
+        for index, span in shown.items()
+        for way in OTHER_FRAMINGS
+    ]
+    again = outputs_for(network, strips)
+    for index, span in doubts.items():
+        own = slice(span.start - shown[index].start, span.stop - shown[index].start)
+        outputs[index][span] = np.mean([outputs[index][span], *(next(again)[own] for _ in OTHER_FRAMINGS)], 0)
         candidates[index] = candidates_in(outputs[index])
     return outputs, candidates
 
 
-def is_doubtful(candidates: Candidates) -> bool:
-    chances = candidates.chances
-    return bool((chances.max(axis=1, initial=0) + chances[:, ALPHABET.index(" ")] < SURE).any())
+def doubtful_columns(candidates: Candidates) -> slice | None:
+    columns, chances = candidates
+    doubtful = columns[chances.max(axis=1, initial=0) + chances[:, ALPHABET.index(" ")] < SURE].astype(int)
+    return slice(max(0, doubtful[0] - AROUND), doubtful[-1] + AROUND + 1) if len(doubtful) else None
 
 
 def outputs_for(network: ConvolutionalNetwork, strips: list[Raster]) -> Iterator[Floats]:

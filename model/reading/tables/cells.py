@@ -1,13 +1,15 @@
 """Cuts a table's writing into a line for each cell."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Integers, Mask, Raster
 from inkdigit.ink.ink import Bitmap
 from inkdigit.ink.line import Line
-from inkdigit.reading.tables.focus import in_focus
-from inkdigit.reading.tables.gutters import LINE, runs
+from inkdigit.reading.tables.grid import usual
+from inkdigit.reading.tables.gutters import LINE, TALL, runs
 from inkdigit.reading.tables.layout import Layout
 from inkdigit.reading.tables.marks import spans
 from inkdigit.reading.tables.table import Field
@@ -24,12 +26,14 @@ def fields(layout: Layout, to_page: Floats) -> list[list[Field]]:
     marks, width = layout.marks, len(layout.columns)
     x, y = np.broadcast_arrays(layout.columns[None, :, [0, 1, 1, 0]], layout.rows[:, None, [0, 0, 1, 1]])
     corners = on_page(layout, x, y, to_page).reshape(-1, 4, 2)
-    found = [Field(each) for each in corners]
+    found = [Field(each, suspect=tall) for each, tall in zip(corners, too_tall(layout).tolist(), strict=True)]
     if len(marks.x):
         doubt = several_lines(layout) | cut_off(layout) | struck_out(layout)
         certain = surely_written(layout)
         for cell, line in lines_of(layout, to_page).items():
-            found[cell] = Field(corners[cell], line, legible=not doubt[cell], certain=bool(certain[cell]))
+            found[cell] = replace(
+                found[cell], line=line, legible=not doubt[cell], certain=bool(certain[cell])
+            )
     return [found[start : start + width] for start in range(0, len(found), width)]
 
 
@@ -41,7 +45,7 @@ def lines_of(layout: Layout, to_page: Floats) -> dict[int, Line]:
     top, bottom = (spans(marks.y, layout.cell, layout.count) + padding).clip(0, height - 1)
     x, y = np.column_stack([left, right, right, left]), np.column_stack([top, top, bottom, bottom])
     corners = on_page(layout, x, y, to_page).reshape(-1, 4, 2)
-    writing = cv2.convertScaleAbs(in_focus(layout.writing, marks), alpha=max(1, FULL_INK / marks.strength))
+    writing = cv2.convertScaleAbs(layout.writing, alpha=max(1, FULL_INK / marks.strength))
     owner, lines = ownership(layout), {}
     for cell in np.flatnonzero(layout.filled()).tolist():
         crop = np.s_[top[cell] : bottom[cell], left[cell] : right[cell]]
@@ -70,6 +74,11 @@ def several_lines(layout: Layout) -> Mask:
     gapped: Mask = large & (inked.sum(axis=1) < bottom - top)
     gapped[gapped] = [len(runs(rows, 1, LINE * layout.marks.height)) > 1 for rows in inked[gapped]]
     return gapped
+
+
+def too_tall(layout: Layout) -> Mask:
+    heights = np.diff(layout.rows)[:, 0]
+    return np.repeat(heights > TALL * usual(heights), len(layout.columns))
 
 
 def cut_off(layout: Layout) -> Mask:

@@ -79,14 +79,27 @@ def test_a_stroke_across_a_rule_stays_whole_and_the_rule_goes(rng):
     assert table.rows[1][0].line is None
 
 
-def test_a_blurred_table_is_sharpened(rng):
+def test_cells_that_may_have_lost_a_rule_are_doubtful(rng):
+    sheet = Sheet(560, 420, rng)
+    sheet.rule([((50, y), (500, y)) for y in (50, 100, 150, 275, 325)])
+    sheet.rule([((x, 50), (x, 325)) for x in (50, 200, 500)])
+    for text, x, y in [("27", 125, 75), ("35", 260, 75), ("4", 430, 75), ("52", 125, 125), ("7", 125, 300)]:
+        sheet.write(text, x, y, 26, printed=True)
+    (table,) = inkdigit.read(sheet.photo(Camera())).blocks
+    assert texts(table) == [["27", "35 4"], ["52", ""], ["", ""], ["7", ""]]
+    doubtful = [[cell.confidence < 0.9 for cell in row] for row in table.rows]
+    assert doubtful == [[False, True], [False, False], [True, True], [False, False]]
+
+
+def test_print_that_is_far_out_of_focus(rng):
     sheet = Sheet(300, 300, rng)
     sheet.table(50, 50, 4, [50] * 4, Style(empty=1))
-    sheet.write("0", 125, 125, 24, printed=True)
-    (table,) = find_tables(darkness(sheet.photo(Camera(blur=3, noise=1))))
-    zero = table.rows[1][1].line.ink.darkness
-    middle = zero[len(zero) // 2]
-    assert middle[len(middle) // 2] < 0.2 * middle.max()
+    for place, digit in enumerate("8036"):
+        sheet.write(digit, 75 + 50 * place, 75 + 50 * place, 24, printed=True)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))
+    sheet.light = cv2.filter2D(sheet.light, -1, disc / disc.sum())
+    (table,) = inkdigit.read(sheet.photo(Camera(noise=1))).blocks
+    assert "".join(np.diagonal(texts(table))) == "8036"
 
 
 def written(text, x, y):
