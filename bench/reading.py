@@ -28,7 +28,7 @@ def pp_ocr(threads, detect):
 
 
 def beside_pp_ocr(scale):
-    """We have one thread. PP-OCR is timed with one, and with one for each core."""
+    """We read a page with one thread. PP-OCR is timed with one, and with one for each core."""
     use_one_thread()
     thread_counts = sorted({1, core_count()}) if importlib.util.find_spec("rapidocr") else []
     for job, make, count, detect in JOBS:

@@ -19,6 +19,9 @@ BUSY = 0.15  # of the most strokes that a row of pixels crosses: one that crosse
 FILLED = 0.3  # of the picture's height: the least that the writing takes up
 ENOUGH = 40  # pixels of the writing's height
 MOSTLY = 0.6  # of the ink
+FAINTEST_BOX = 8  # of 255
+RUN = 10  # pixels to either side, over which an edge is straight or not
+STRAIGHT = 0.2  # of the lower edge
 SECOND = 0.45  # of the writing's height: another band that is this high is another line
 
 
@@ -46,6 +49,17 @@ def spare_detail(page: FlatPage) -> int:
     _, _, widths, heights, areas = cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:].T
     characters = (heights > band / 2) & (widths < 2 * heights)
     return max(1, step * band // ENOUGH) if areas[characters].sum() > MOSTLY * areas.sum() else 1
+
+
+def may_be_boxed(page: FlatPage) -> bool:
+    """Of one line: boxes and combs give it a straight lower edge, which writing alone has only in places."""
+    if page.darkness.shape[1] < 2 * len(page.darkness):  # too short to tell
+        return True
+    inked = cv2.blur(page.darkness, (7, 1))[::-1] > max(FAINTEST_BOX, 2 * page.grain)
+    feet = inked.argmax(axis=0)[inked.any(axis=0)]
+    bends = np.abs(feet[: -2 * RUN] - 2 * feet[RUN:-RUN] + feet[2 * RUN :])
+    level = np.abs(feet[: -2 * RUN] - feet[2 * RUN :]) <= RUN / 2
+    return np.count_nonzero(level & (bends <= 1)) >= STRAIGHT * len(bends)
 
 
 def clear_ink(darkness: Raster, grain: float) -> Mask:

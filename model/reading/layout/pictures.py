@@ -13,7 +13,6 @@ from inkdigit.imaging.flatten import FlatPage, shrunk
 from inkdigit.imaging.photo import ink_strength
 from inkdigit.ink.ink import Bitmap, bounds
 from inkdigit.ink.line import Line
-from inkdigit.reading.layout.crops import is_one_line
 from inkdigit.reading.layout.ink import marks_in
 from inkdigit.reading.layout.marks import Marks
 from inkdigit.reading.layout.writing import Cutting, Part, Writing, homography
@@ -40,7 +39,7 @@ def are_tiny(marks: Marks) -> bool:
 
 class PictureWriting(Writing):
     def __init__(
-        self, page: FlatPage, scale: float, tables: Sequence[Floats] = (), may_be_crop: bool = True
+        self, page: FlatPage, scale: float, tables: Sequence[Floats] = (), is_crop: bool = False
     ) -> None:
         """`scale` is the input's units to a pixel, and `tables` are the outlines of what to leave out."""
         super().__init__()
@@ -51,8 +50,7 @@ class PictureWriting(Writing):
             for outline in tables:
                 cv2.fillPoly(self.darkness, [outline.round().astype(np.int32)], 0)
         # In a crop, writing and pattern touch, and only the line reader can tell them apart.
-        whole = may_be_crop and not tables and is_one_line(page)
-        self.crop = Line(Bitmap(page.darkness), np.diag([scale, scale, 1])) if whole else None
+        self.crop = Line(Bitmap(page.darkness), np.diag([scale, scale, 1])) if is_crop else None
 
     @cached_property
     def search(self) -> Search:

@@ -11,7 +11,7 @@ from inkdigit.imaging.flatten import flatten, shrunk
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Drawing, rotation
 from inkdigit.ink.line import Line
-from inkdigit.reading.layout.crops import spare_detail
+from inkdigit.reading.layout.crops import is_one_line, may_be_boxed, spare_detail
 from inkdigit.reading.layout.desk import without_desk
 from inkdigit.reading.layout.pictures import PictureWriting
 from inkdigit.reading.layout.strokes import PenWriting
@@ -43,13 +43,15 @@ class Sheet:
             flat = without_desk(flatten(page.grey))
             factor = spare_detail(flat)
             self.flat, self.scale = replace(flat, darkness=shrunk(flat.darkness, factor)), page.scale * factor
+            self.is_crop = factor == 1 and is_one_line(flat)
+            self.is_bare_line = (self.is_crop or factor > 1) and not may_be_boxed(self.flat)
 
     @cached_property
     def whole(self) -> Writing:
         """All of the writing, as if there were no table. If it is tiny, a closer look at the picture pays."""
         if isinstance(page := self.page, Drawing):
             return PenWriting(page)
-        found = PictureWriting(self.flat, self.scale, may_be_crop=self.scale == page.scale)
+        found = PictureWriting(self.flat, self.scale, is_crop=self.is_crop)
         finer = page.finer() if found.is_tiny() else None
         return PictureWriting(without_desk(flatten(finer.grey)), finer.scale) if finer else found
 
@@ -59,7 +61,8 @@ class Sheet:
             tables, rest = ([], page) if turned else drawn_tables(page)
             return Layout(PenWriting(rest) if rest else NoWriting(), turned, tables=tables)
         darkness = self.flat.darkness
-        tables = find_tables(cv2.rotate(darkness, QUARTER_TURNS[turned]) if turned else darkness)
+        upright = cv2.rotate(darkness, QUARTER_TURNS[turned]) if turned else darkness
+        tables = [] if self.is_bare_line else find_tables(upright)
         if not tables:
             return Layout(self.whole, turned, page.number)
         view = rotation(-np.radians(turned)).round()

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from inkdigit.common.errors import InputError
-from inkdigit.imaging.flatten import darkness
+from inkdigit.imaging.flatten import darkness, flatten
+from inkdigit.reading.layout.crops import may_be_boxed
 from inkdigit.reading.tables.finding import find_tables
 from tests.ruled_sheets import (
     BOXES,
@@ -230,6 +231,14 @@ def test_a_row_of_boxes(kind, astray, rng):
     (row,) = found(sheet)
     assert row.kind == "boxes"
     assert pattern(row)[0].replace("_", "") == "xxxxxx"
+
+
+@pytest.mark.parametrize("turn", [0, 3])
+@pytest.mark.parametrize("kind", BOXES)
+def test_boxes_are_looked_for_in_a_tight_crop(kind, turn, rng):
+    sheet = Sheet(380, 66, rng)
+    sheet.boxes(10, 10, "401712", 7, kind, width=34, astray=0.15)
+    assert may_be_boxed(flatten(sheet.photo(Camera(turn=turn))))
 
 
 @pytest.mark.parametrize("desk", [False, True])
