@@ -57,10 +57,12 @@ def flatten(grey: Raster) -> FlatPage:
 def canvas_level(grey: Raster) -> float | None:
     """The background of a picture in just two greys, from which a pen of any width can be told."""
     level = quantile(grey[::3, ::3], 0.5)
+    if np.mean(grey[::3, ::3] == level) < 0.5:
+        return None
     contrast, peak = against(grey, level)
     sample = contrast[::3, ::3]
     tinted, inked = (np.count_nonzero(sample > share * peak) for share in (FLAT_RIM, INKED))
-    if np.mean(grey[::3, ::3] == level) < 0.5 or tinted > TWO_TONED * inked:
+    if tinted > TWO_TONED * inked:
         return None
     left, top, width, height = cv2.boundingRect(above(contrast, MARKED * peak))
     return None if width and is_sheet(contrast[top : top + height, left : left + width], peak) else level

@@ -4,7 +4,6 @@ All windows share the layer's weights, so laying them out as the rows of one mat
 the backward pass and the gradient those of `FeedForward`.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,14 +32,13 @@ class Window:
     def rows_after(self, rows: int) -> int:
         return (rows + 2 * self.padding - self.rows) // self.stride + 1
 
-    def views(self, padded: Floats) -> Iterator[Floats]:
-        """For each column of the window, the source as it sees it: (lines, columns, rows, values)."""
-        lines, columns, rows, channels = padded.shape
+    def over(self, padded: Floats) -> Floats:
+        """Every window, as a view: (lines, columns, rows, the window's columns, the values in each)."""
+        (lines, columns, rows, channels), (line, column, row, value) = padded.shape, padded.strides
+        places = (lines, columns - 2 * self.reach, (rows - self.rows) // self.stride + 1)
         # A window's rows follow each other in memory, so they can be viewed as one run of values.
-        shape = (lines, columns, rows - self.rows + 1, self.rows * channels)
-        windows = np.ndarray(shape, padded.dtype, padded, strides=padded.strides)
-        for first in range(0, 2 * self.reach + 1, self.dilation):
-            yield windows[:, first : first + columns - 2 * self.reach, :: self.stride]
+        strides = (line, column, self.stride * row, self.dilation * column, value)
+        return np.ndarray((*places, self.columns, self.rows * channels), padded.dtype, padded, 0, strides)
 
 
 class ConvolutionalNetwork(FeedForward):
@@ -75,8 +73,8 @@ class ConvolutionalNetwork(FeedForward):
     def gather(self, source: int, target: int, trace: Trace) -> Floats:
         padded, inner = self.zeros_around(source, target, trace)
         inner[:] = trace.outputs[source].reshape(inner.shape)
-        windows = np.concatenate(list(self.windows[target].views(padded)), axis=3)
-        return windows.reshape(-1, windows.shape[3])
+        windows = np.ascontiguousarray(self.windows[target].over(padded))
+        return windows.reshape(-1, windows[0, 0, 0].size)
 
     def scatter(self, source: int, target: int, errors: Floats, trace: Trace) -> Floats:
         """A value that lay in several windows gets the sum of their errors."""

@@ -25,8 +25,10 @@ def file_document(data: bytes) -> Document:
         if image.format == "TIFF":
             sizes = tiff_pages(image)
             return Document([math.prod(each) for each in sizes.values()], partial(tiff_frames, data, sizes))
-    frame = JpegFrame if image.format == "JPEG" else whole_frame
-    return Document.of_one_page(size, partial(frame, data, size))
+        if image.format == "JPEG":
+            upright_size = size[::-1] if orientation(image) >= 5 else size  # 5 to 8 lie on their side
+            return Document.of_one_page(size, partial(JpegFrame, data, upright_size, image.mode == "RGB"))
+    return Document.of_one_page(size, partial(whole_frame, data, size))
 
 
 def webp_size(data: bytes) -> tuple[int, int]:
@@ -49,11 +51,8 @@ def whole_frame(data: bytes, size: tuple[int, int]) -> Frame:
 class JpegFrame(Frame):
     """JPEG can be decoded straight to a half, a quarter or an eighth of its size."""
 
-    def __init__(self, data: bytes, size: tuple[int, int]) -> None:
-        with decoding():
-            header = opened(data)
-            self.size = size[::-1] if orientation(header) >= 5 else size  # 5 to 8 lie on their side
-        self.data, self.is_colour = data, header.mode == "RGB"
+    def __init__(self, data: bytes, size: tuple[int, int], is_colour: bool) -> None:
+        self.data, self.size, self.is_colour = data, size, is_colour
 
     def pixels(self, share: float, mode: str | None = None) -> Raster:
         with decoding(self.size):
