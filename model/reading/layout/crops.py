@@ -59,7 +59,7 @@ def may_be_boxed(page: FlatPage) -> bool:
     feet = inked.argmax(axis=0)[inked.any(axis=0)]
     bends = np.abs(feet[: -2 * RUN] - 2 * feet[RUN:-RUN] + feet[2 * RUN :])
     level = np.abs(feet[: -2 * RUN] - feet[2 * RUN :]) <= RUN / 2
-    return np.count_nonzero(level & (bends <= 1)) >= STRAIGHT * len(bends)
+    return bool(np.count_nonzero(level & (bends <= 1)) >= STRAIGHT * len(bends))
 
 
 def clear_ink(darkness: Raster, grain: float) -> Mask:
