@@ -100,7 +100,7 @@ def test_the_paper_is_read_through(paper):
         "patterned": 30 + 30 * np.sin(y / 1.5 + 2 * np.sin(x / 20)),
     }[paper].astype(np.uint8)
     assert text_of(Bitmap(np.maximum(ink, marks))) == "2048.75"
-    assert text_of(Bitmap(marks // 4)) == ""
+    assert SHIPPED.read(255 - marks // 4).text == ""
 
 
 @pytest.mark.parametrize("seed", range(4))

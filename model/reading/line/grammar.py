@@ -28,16 +28,18 @@ ODDITIES = {
     }.items()
 }
 UNMATCHED_BRACKET = 0.04
+LIST_ITEM = 0.2  # as in "12)"
 NO_FORM = 1e-4  # some lines are neither numbers nor sums, and in those only the shapes count
 
 
 def prior(text: str) -> float:
     depth = unmatched = 0
+    text, items = re.subn(r"^(\d{1,2})\)( |$)", r"\1\2", text)
     for bracket in re.findall(r"[()]", text):
         depth += 1 if bracket == "(" else -1
         if depth < 0:
             depth, unmatched = 0, unmatched + 1
-    chance = UNMATCHED_BRACKET ** min(depth + unmatched, 50)
+    chance = UNMATCHED_BRACKET ** min(depth + unmatched, 50) * LIST_ITEM**items
     for pattern, factor in ODDITIES.items():
         chance *= factor ** min(len(pattern.findall(text)), 15)
     return chance + NO_FORM
