@@ -13,7 +13,6 @@ WIDEST_PICTURE = 30_000  # pixels; OpenCV remaps no more than 32,767
 FAINTEST_INK = 36  # of 255: contrast is not raised further, so that bare paper stays bare
 DRAWING_HEIGHT = 52  # pixels
 DRAWING_PEN = 2  # OpenCV's thickness, which is three pixels
-DASH = 2.5  # times its length: the height that a lone dash is drawn for, lest it look like a rule
 LONGEST = 400  # line heights; a longer line is squeezed
 
 
@@ -37,8 +36,7 @@ def drawn(drawing: Drawing) -> LinePicture:
     reach = np.maximum.reduceat(drawing.points, drawing.starts) - np.minimum.reduceat(
         drawing.points, drawing.starts
     )
-    least = float(reach.max(axis=1).min())
-    scale = DRAWING_HEIGHT / max(height, least * (DASH if height < least / 5 else 1), width / LONGEST, 1e-300)
+    scale = DRAWING_HEIGHT / max(height, float(reach.max(axis=1).min()), width / LONGEST, 1e-300)
     margin = 8
     canvas = np.zeros((int(height * scale) + 2 * margin, int(width * scale) + 2 * margin), np.uint8)
     pixels = ((drawing.points - low) * scale + margin).round().astype(np.int32)

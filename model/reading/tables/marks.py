@@ -17,6 +17,7 @@ LEAST_HEIGHT = 20  # pixels assumed for the writing in large cells, so that dirt
 TALL = 1.5  # of the writing's height: a taller mark is two that touch across a rule
 WIDE = 1.25  # likewise, for a wider one
 SPECK = 0.3  # of the writing's height
+HYPHEN = 0.24  # likewise, the length of a printed dash
 SPACE = 0.5  # of the writing's height: closer marks are one word
 
 
@@ -126,7 +127,8 @@ def owners(marks: Marks, rows: Integers, columns: Integers) -> tuple[Integers, I
 def substantial(marks: Marks) -> Mask:
     """Whether each pixel's mark could be a character by itself: it is tall, or a dark dash."""
     width, height = (extents(values, marks.mark, marks.mark.max() + 1) for values in (marks.x, marks.y))
-    dash = (width > SPECK * marks.height) & (np.bincount(marks.mark, marks.dark) > 1.2 * width)
+    long = (width > SPECK * marks.height) | ((width > HYPHEN * marks.height) & (width >= 1.5 * height))
+    dash = long & (np.bincount(marks.mark, marks.dark) > 1.2 * width)
     large: Mask = (dash | (height > SPECK * marks.height))[marks.mark]
     return large
 

@@ -91,6 +91,16 @@ def test_cells_that_may_have_lost_a_rule_are_doubtful(rng):
     assert doubtful == [[False, True], [False, False], [True, True], [False, False]]
 
 
+@pytest.mark.parametrize("height", [21, 24, 27, 30])
+def test_a_printed_dash_is_no_speck(height, rng):
+    sheet = Sheet(440, 260, rng)
+    sheet.table(50, 50, 3, [110] * 3, Style(empty=1))
+    for row, column in np.ndindex(3, 3):
+        sheet.write("-" if row == column else "27", 105 + 110 * column, 75 + 50 * row, height, printed=True)
+    (table,) = inkdigit.read(sheet.photo(Camera(turn=1))).blocks
+    assert np.diagonal(texts(table)).tolist() == ["-"] * 3
+
+
 def test_print_that_is_far_out_of_focus(rng):
     sheet = Sheet(300, 300, rng)
     sheet.table(50, 50, 4, [50] * 4, Style(empty=1))
