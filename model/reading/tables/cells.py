@@ -17,6 +17,7 @@ from inkdigit.reading.tables.table import Field
 PADDING = 0.15  # of the writing's height is left around it
 FULL_INK = 200  # grey levels, to which fainter writing is raised
 SURELY_WRITING = 0.55  # of the writing's height: no scrap or stain is dark over so much
+IGNORED = 0.2  # of the written cells
 HALO = np.ones((5, 5), np.uint8)  # the soft edge around a mark
 STRAY = 2**16 - 1  # the owner of a mark that belongs to no cell
 
@@ -26,7 +27,8 @@ def fields(layout: Layout, to_page: Floats) -> list[list[Field]]:
     marks, width = layout.marks, len(layout.columns)
     x, y = np.broadcast_arrays(layout.columns[None, :, [0, 1, 1, 0]], layout.rows[:, None, [0, 0, 1, 1]])
     corners = on_page(layout, x, y, to_page).reshape(-1, 4, 2)
-    found = [Field(each, suspect=tall) for each, tall in zip(corners, too_tall(layout).tolist(), strict=True)]
+    suspect = (too_tall(layout) | ignores_rows(layout)).tolist()
+    found = [Field(each, suspect=doubt) for each, doubt in zip(corners, suspect, strict=True)]
     if len(marks.x):
         doubt = several_lines(layout) | cut_off(layout) | struck_out(layout)
         certain = surely_written(layout)
@@ -79,6 +81,14 @@ def several_lines(layout: Layout) -> Mask:
 def too_tall(layout: Layout) -> Mask:
     heights = np.diff(layout.rows)[:, 0]
     return np.repeat(heights > TALL * usual(heights), len(layout.columns))
+
+
+def ignores_rows(layout: Layout) -> bool:
+    """Whether rules run through the middle of much of the writing. They may then be the paper's lines."""
+    top, bottom = (ends[layout.filled().ravel()] for ends in spans(layout.marks.y, layout.cell, layout.count))
+    middles = np.array([3 * top + bottom, top + 3 * bottom]) / 4
+    first, last = np.searchsorted(layout.rows[1:, 0], middles)
+    return bool(np.sum(last > first) > max(IGNORED * len(top), 1))
 
 
 def cut_off(layout: Layout) -> Mask:

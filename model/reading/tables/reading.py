@@ -13,7 +13,7 @@ from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Box, Cell, Character, LineView
 from inkdigit.reading.tables.table import Field, Table
 
-MAY_BE_TWO = 0.5  # on the confidence of a cell that may have lost a rule, so that it is checked
+SUSPECT = 0.5  # on the confidence of a cell that may be two or in the wrong row, so that it is checked
 
 
 def read_table(
@@ -34,7 +34,7 @@ def read_table(
         return Block("lines", 1, 0, box, [[number]]), characters, views
     for cell, field in zip(cells, fields, strict=True):
         if field.suspect or " " in cell.text:
-            cell.confidence *= MAY_BE_TWO
+            cell.confidence *= SUSPECT
     width = len(table.rows[0])
     rows = [cells[start : start + width] for start in range(0, len(cells), width)]
     return Block("table", 1, 0, box, rows), characters, views

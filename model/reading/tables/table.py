@@ -17,7 +17,7 @@ class Field:
     line: Line | None = None  # None where nothing is written
     legible: bool = True  # False for writing that is not one whole line, which shows as "?"
     certain: bool = False  # True where it is surely writing, which shows as "?" if it is read as nothing
-    suspect: bool = False  # True in a row that may be two, whose rule was lost
+    suspect: bool = False  # True where a rule may have been lost, or the rows may not be the writing's
 
 
 @dataclass(frozen=True)

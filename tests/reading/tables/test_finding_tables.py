@@ -200,6 +200,17 @@ def test_a_narrow_column_at_the_border_of_a_form_stays(rng):
     assert is_found(sheet, Camera())
 
 
+def test_rows_that_the_writing_ignores_are_suspect(rng):
+    for pitch, suspect in (36, False), (49, True):
+        sheet = Sheet(700, 520, rng)
+        sheet.paper("lined", 36)
+        sheet.rule([((x, 54), (x, 450)) for x in (250, 400)])
+        for row, x in np.ndindex(8, 3):
+            sheet.write("275", 175 + 150 * x, 72 + pitch * row, 22, printed=True)
+        (table,) = found(sheet, Camera())
+        assert {field.suspect for row in table.rows for field in row} == {suspect}
+
+
 def test_a_puzzle_with_heavy_rules_is_no_squared_paper(rng):
     sheet = Sheet(720, 720, rng)
     sheet.table(60, 60, 12, [50] * 12, Style("faint", longest=1, printed=1, empty=0.4))
