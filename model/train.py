@@ -34,7 +34,7 @@ RESUMING = "The same command goes on from where it stopped."
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "With only --out and --seed, this rebuilds both shipped networks, which takes about 50 minutes and "
+        "With only --out and --seed, this rebuilds both shipped networks, which takes about an hour and "
         "resumes if it is interrupted. Any other option changes one part of the digit network's recipe, and "
         "trains that network alone. --from trains a model further, on digits or on lines."
     )
@@ -117,7 +117,7 @@ def leave_lines_out(sets: list[DataSet], reason: str) -> None:
 
 
 def rebuild_shipped(out: Path, seed: int) -> None:
-    tell(f"Rebuilding both shipped networks takes about 50 minutes. You may interrupt it. {RESUMING}")
+    tell(f"Rebuilding both shipped networks takes about an hour. You may interrupt it. {RESUMING}")
     try:
         with Bars() as progress:
             model = rebuilt(out, seed, progress, core_count())
