@@ -117,7 +117,7 @@ def may_be_rules(left: Floats, right: Floats) -> Mask:
     """Of horizontal ridges, by their tips: a short one must face another, as the sides of a box do."""
     length = right[:, 0] - left[:, 0]
     short = np.flatnonzero(length < LONE_SIDE)
-    tips = np.hstack([left, right]).T
+    tips = np.hstack([left, right], dtype=np.float32).T
     left_shift, apart, right_shift, apart_at_right = np.abs(tips[:, short, None] - tips[:, None])
     facing = np.maximum(left_shift, right_shift) <= 2 * STRIP + 0.1 * apart
     facing &= (apart > 2 * STRIP) & (apart < 2.5 * length) & (np.abs(apart - apart_at_right) < PARALLEL)
