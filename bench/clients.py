@@ -3,11 +3,15 @@
 import http.client
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 from tests.serving import serving
 
@@ -31,6 +35,12 @@ def our_service():
 
 def peer_service():
     return serving(command=PEER, stderr=subprocess.DEVNULL, variables={"OPENBLAS_NUM_THREADS": "1"})
+
+
+@contextmanager
+def browser_page(**options):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(**options)
 
 
 def connect(server):

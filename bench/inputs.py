@@ -2,12 +2,11 @@
 
 import io
 import itertools
-import shutil
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
+from bench.clients import browser_page
 from bench.measuring import scaled
 from inkdigit.data.synthetic import digits as synthetic
 from tests.photos import coverage, encoded, painted, photo, strokes
@@ -40,8 +39,7 @@ def pillow_png(drawing):
 
 
 def canvas_exports(some_drawings):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with browser_page() as page:
         return page.evaluate(
             EXPORT, [[strokes(each, 170), int(rng.integers(6, 20))] for each in some_drawings]
         )

@@ -1,13 +1,11 @@
 """From a movement of the pen to the answer on the page, in Chromium."""
 
-import shutil
 import time
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
 from bench import inputs
-from bench.clients import our_service
+from bench.clients import browser_page, our_service
 from bench.measuring import Row, scaled
 from tests.written_pages import written
 
@@ -56,9 +54,7 @@ def write(page, drawing):
 def measure(scale):
     length = max(2, scaled(10, scale))
     lines = written(["".join(inputs.rng.choice(list("0123456789"), length)) for _ in range(5)]).rows
-    with our_service() as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 800})
+    with our_service() as server, browser_page(viewport={"width": 1100, "height": 800}) as page:
         page.goto(server.url)
         page.evaluate(STOPWATCH)
         for number, line in enumerate(lines, 1):

@@ -1,15 +1,12 @@
 """Documents and tables at their usual size and at ten times it, with the peak memory of the main process."""
 
-import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 from bench import inputs
-from bench.clients import FILE, connect, our_service, post
+from bench.clients import FILE, browser_page, connect, our_service, post
 from bench.measuring import INKDIGIT, Cost, Row, cost_of, megabytes, scaled
 
 SCRIPT = "import sys, inkdigit; inkdigit.read(sys.argv[1]).save(sys.argv[2])"
@@ -23,8 +20,7 @@ def through_http(file):
 
 def through_the_page(file):
     """From choosing the file to the review, and on to the downloaded spreadsheet."""
-    with our_service() as server, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with our_service() as server, browser_page() as page:
         page.set_default_timeout(300_000)
         page.goto(server.url)
         start = time.perf_counter()

@@ -41,17 +41,21 @@ def gradients(glyphs: Sequence[Raster]) -> tuple[Integers, Integers]:
     return sobel(1, PADDED), sobel(PADDED, 1)
 
 
-def direction_planes(glyphs: Sequence[Raster]) -> Floats:
-    """(8, glyphs, 32, 32): each gradient, split between the two compass directions on either side of it.
+def by_direction(east: Integers, south: Integers) -> Integers:
+    """(8, …): each gradient, split between the two compass directions on either side of it.
 
     The planes are east, south, west, north, then south-east, south-west, north-west, north-east.
     """
-    east, south = gradients(glyphs)
-    signed = np.array([east, south, -east, -south, east])
-    parts = np.empty((8, len(east)), np.int16)
+    signed = np.array([east, south, -east, -south, east]).reshape(5, -1)
+    parts = np.empty((8, east.size), np.int16)
     np.subtract(signed[:4], np.abs(signed[1:]), out=parts[:4])
     np.minimum(signed[:4], signed[1:], out=parts[4:])
-    planes = cv2.threshold(parts, 0, 0, cv2.THRESH_TOZERO, parts)[1].astype(np.float32)
+    return cv2.threshold(parts, 0, 0, cv2.THRESH_TOZERO, parts)[1].reshape(8, *east.shape)
+
+
+def direction_planes(glyphs: Sequence[Raster]) -> Floats:
+    """(8, glyphs, 32, 32)"""
+    planes = by_direction(*gradients(glyphs)).astype(np.float32)
     planes[4:] *= 2**0.5
     return planes.reshape(8, -1, PADDED, PADDED)[..., :SIDE, :SIDE]
 

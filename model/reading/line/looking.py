@@ -16,7 +16,7 @@ COLUMNS_AT_ONCE = 180  # whose windows fit the processor's cache
 SURE = 0.9  # around a candidate below this chance, the line is looked at again, framed in other ways
 OTHER_FRAMINGS = ((-1.5, 0.88), (1.5, 1.12))  # pixels of rise, and stretch
 AROUND = 4  # columns to either side of it
-CONTEXT = 6  # further columns, which the network needs to see for those
+CONTEXT = 6  # further columns that are shown with those, of the 10 that the network reaches
 
 
 def look_at(network: ConvolutionalNetwork, frames: list[Framed]) -> tuple[list[Floats], list[Candidates]]:

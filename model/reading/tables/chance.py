@@ -28,10 +28,10 @@ def stands_out(grid: Grid, darkness: Raster) -> bool:
     points = (top + PROBES[:, None, None] * (bottom - top)).astype(np.float32)
     ground = np.sort(cv2.remap(darkness, points[..., 0], points[..., 1], cv2.INTER_NEAREST), axis=None)
     rules = darkness_of(grid.rules)
-    if is_slight(grid):
-        bare = 0.25 if grid.cells >= 6 else 0.4
-        return bool(rules >= FAINTEST and ground[int(bare * len(ground))] <= GROUND * rules)
-    return bool(ground[len(ground) // 4] <= GROUND * rules)  # writing and tints may cover much of it
+    if is_slight(grid) and rules < FAINTEST:
+        return False
+    bare = 0.25 if grid.cells >= 6 else 0.4  # writing and tints may cover much of it
+    return bool(ground[int(bare * len(ground))] <= GROUND * rules)
 
 
 def is_slight(grid: Grid) -> bool:

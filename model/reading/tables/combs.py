@@ -12,6 +12,7 @@ from inkdigit.reading.tables.vetting import BESIDE, as_rule, band, half_width
 
 FEWEST = 4  # boxes in a comb; fewer could be evenly spaced by chance
 NARROWEST = 14  # pixels across a box
+SHORTEST_COMB = FEWEST * NARROWEST
 TOOTH = 0.45  # of the base line's darkness, that a tooth has
 DARKEST_TOOTH = 1.7  # likewise, at most
 FAINTEST = 20  # grey levels of the base line
@@ -55,7 +56,7 @@ def teeth(darkness: Raster, base: Rule) -> Floats | None:
 
 def turning_up(darkness: Raster, ridges: list[Ridge]) -> list[Ridge]:
     """A quick first test of all at once: a comb has a tooth at both ends, and bare paper beneath it."""
-    ridges = [ridge for ridge in ridges if ridge.length >= FEWEST * NARROWEST]
+    ridges = [ridge for ridge in ridges if ridge.length >= SHORTEST_COMB]
     if not ridges:
         return []
     pieces = Pieces.of(ridges)

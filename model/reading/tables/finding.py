@@ -1,5 +1,7 @@
 """Finds the tables and rows of boxes on a page."""
 
+from functools import cache
+
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.reading.tables import chance, paper, skew
@@ -32,6 +34,7 @@ def find_tables(darkness: Raster) -> list[Table]:
 def search(darkness: Raster, to_page: Floats, may_be_ruled: bool = True) -> list[Table]:
     """The tables whose rules are about level. On ruled paper, those that are darker than its rulings."""
 
+    @cache  # two tests below may suspect the same rulings
     def drawn_on(rulings: float) -> list[Table]:
         return search(paper.without_rulings(darkness, rulings), to_page, False) if may_be_ruled else []
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkdigit.common.arrays import Floats, Mask, Raster
+from inkdigit.reading.tables.combs import SHORTEST_COMB
 from inkdigit.reading.tables.ridges import STRIP, Ridge
 from inkdigit.reading.tables.vetting import as_rule
 
@@ -13,7 +14,6 @@ SHORT_BY = 0.03  # of its length: how far a rule drawn by hand may stop short of
 MOST_SHORT_BY = 16  # pixels
 FIRST_SHARE = 0.35  # less than most, since the first rule also meets the strokes that touch it
 LONE_RULE = 100  # pixels: a rule that meets only one other is at least this long
-LONE_SIDE = 56  # pixels: one that has no other in parallel is at least this long
 PARALLEL = 3.5  # pixels by which the sides of a box are further apart at one end
 CLEAR = 0.7  # of a small mesh's length has bare paper on both sides
 ALIKE = 0.45  # of the darkness of a small mesh's rules one way, that those the other way have
@@ -114,14 +114,14 @@ def find_meshes(darkness: Raster, horizontal: list[Ridge], vertical: list[Ridge]
 
 
 def may_be_rules(left: Floats, right: Floats) -> Mask:
-    """Of horizontal ridges, by their tips: a short one must face another, as the sides of a box do."""
+    """Of horizontal ridges, by their tips: one too short for a comb must face another, as in a box."""
     length = right[:, 0] - left[:, 0]
-    short = np.flatnonzero(length < LONE_SIDE)
+    short = np.flatnonzero(length < SHORTEST_COMB)
     tips = np.hstack([left, right], dtype=np.float32).T
     left_shift, apart, right_shift, apart_at_right = np.abs(tips[:, short, None] - tips[:, None])
     facing = np.maximum(left_shift, right_shift) <= 2 * STRIP + 0.1 * apart
     facing &= (apart > 2 * STRIP) & (apart < 2.5 * length) & (np.abs(apart - apart_at_right) < PARALLEL)
-    possible: Mask = length >= LONE_SIDE
+    possible: Mask = length >= SHORTEST_COMB
     possible[short] = facing.any(axis=1)
     return possible
 

@@ -21,8 +21,12 @@ CROSSED = 0.4  # of the written cells
 MARGIN = 0.3  # of the width of lined paper, at most, is outside its margin lines
 
 
+def count_even(sizes: Floats) -> int:
+    return int(np.sum(np.abs(sizes / np.median(sizes) - 1) < EVEN))
+
+
 def evenly_spaced(sizes: Floats) -> bool:
-    return len(sizes) >= 3 and bool((np.abs(sizes / np.median(sizes) - 1) < EVEN).mean() >= 0.5)
+    return len(sizes) >= 3 and count_even(sizes) >= len(sizes) / 2
 
 
 def is_square(height: float, width: float) -> bool:

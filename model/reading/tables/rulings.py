@@ -9,7 +9,7 @@ import numpy as np
 
 from inkdigit.common.arrays import Raster
 from inkdigit.reading.tables.meshes import LONE_RULE
-from inkdigit.reading.tables.paper import EVEN, FAINT, LARGE, MARGIN, PALE, evenly_spaced, is_square
+from inkdigit.reading.tables.paper import FAINT, LARGE, MARGIN, PALE, count_even, evenly_spaced, is_square
 from inkdigit.reading.tables.ridges import Pieces, Ridge, sample
 
 FEWEST_LINES = 8
@@ -47,8 +47,8 @@ def rulings_among(ridges: list[Ridge], darkness: Raster, ink: float) -> Rulings 
     light = crossed < HEAVY * crests.counts
     ignored = bool(crossed[light].sum() > IGNORED * beside[light].sum())
     leaving = sum(line.along[0] < EDGE and line.along[-1] > darkness.shape[1] - EDGE for line in lines)
-    squares = int(np.sum(np.abs(spaces / pitch - 1) < EVEN))
-    return Rulings(lines, squares, pitch, level, ignored, endless=4 * leaving > len(darkness) / pitch)
+    endless = 4 * leaving > len(darkness) / pitch
+    return Rulings(lines, count_even(spaces), pitch, level, ignored, endless)
 
 
 def squares_of(across: Rulings, down: Rulings, ink: float) -> float:
