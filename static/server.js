@@ -13,7 +13,7 @@ const PASSING_STATUSES = [429, 502, 503, 504];
 const PROBE_PATIENCE = 3000; // milliseconds
 
 /** A `passing` problem may go away by itself, so that asking again makes sense. */
-const problem = (message, passing) => Object.assign(new Error(message), { passing });
+const problem = (message, passing, code) => Object.assign(new Error(message), { passing, code });
 
 function isReachable() {
   return fetch("healthz", { signal: AbortSignal.timeout(PROBE_PATIENCE) }).then(({ ok }) => ok, () => false);
@@ -35,15 +35,16 @@ async function refusal(response, isFile) {
   const cause = code ?? (status === 413 ? "body_too_large" : null);
   const plain = isFile || cause !== "body_too_large" ? PLAIN_WORDS[cause] : null;
   const message = plain ?? detail ?? `The server could not answer (status ${status}).`;
-  return problem(message, PASSING_STATUSES.includes(status));
+  return problem(message, PASSING_STATUSES.includes(status), cause);
 }
 
-/** Posts a file as it is, or anything else as JSON. */
+/** Posts a file or a multipart form as it is, or anything else as JSON. */
 export async function post(url, content, signal) {
-  const isFile = content instanceof Blob;
+  const isForm = content instanceof FormData; // the browser writes its Content-Type, with the boundary
+  const isFile = isForm || content instanceof Blob;
   const response = await fetch(url, {
     method: "POST",
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    headers: isForm ? {} : { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? content : JSON.stringify(content),
     signal,
   }).catch(async (error) => {
