@@ -1,5 +1,5 @@
-# Any image with Python 3.11 or later, and its venv module, will do.
-ARG BASE=python:3.11.13-slim-bookworm
+# Any image with Python 3.15 or later, and its venv module, will do.
+ARG BASE=python:3.15-slim
 
 FROM ${BASE} AS build
 WORKDIR /source

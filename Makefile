@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+require_python = $(1) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("inkdigit needs Python 3.15 or later, and $(1) is %d.%d. $(2)" % sys.version_info[:2])'
 
 .PHONY: run test lint weights bench browser
 
@@ -9,11 +10,12 @@ run: .venv/runs
 test: .venv/develops browser
 	$(BIN)/pytest $(OPTIONS)
 
-lint: .venv/develops
+lint: .venv/develops node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/hadolint Dockerfile
+	npx --no-install eslint
 
 weights: .venv/runs
 	$(BIN)/inkdigit train --out model/reading/shipped.npz
@@ -29,13 +31,18 @@ browser: .venv/develops
 
 # The install links each file, so it is repeated when a folder gains or loses one.
 .venv/runs: pyproject.toml requirements.txt $(shell find app model static templates -type d -not -name __pycache__)
-	$(PYTHON) -m venv .venv
+	@[ ! -e $(BIN)/python ] || $(call require_python,$(BIN)/python,Delete the folder .venv and try again.)
+	@[ -e $(BIN)/python ] || $(call require_python,$(PYTHON),Install it and name it: make run PYTHON=python3.15)
+	[ -e $(BIN)/pip ] || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable . --config-settings editable_mode=strict
 	touch $@
 
 .venv/develops: .venv/runs requirements-dev.txt
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
 	touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
 
 .venv/benches: .venv/develops
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]' --config-settings editable_mode=strict

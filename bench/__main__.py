@@ -7,18 +7,18 @@ import traceback
 
 from bench import commands, estimator, footprint, page, photos, reading, service, tenfold
 
-USUAL = {
-    "reading": reading.beside_pp_ocr,
-    "predict": service.throughput,
-    "footprint": footprint.measure,
-    "page": page.measure,
-    "tenfold": tenfold.measure,
-    "mixed": service.beside_large_jobs,
-    "estimator": estimator.measure,
-    "photos": photos.measure,
-    "folder": commands.folder_of_pages,
-}
-SLOW = {"tuning": commands.fine_tuning, "files": commands.many_digits}
+USUAL = frozendict(
+    reading=reading.beside_pp_ocr,
+    predict=service.throughput,
+    footprint=footprint.measure,
+    page=page.measure,
+    tenfold=tenfold.measure,
+    mixed=service.beside_large_jobs,
+    estimator=estimator.measure,
+    photos=photos.measure,
+    folder=commands.folder_of_pages,
+)
+SLOW = frozendict(tuning=commands.fine_tuning, files=commands.many_digits)
 PARTS = USUAL | SLOW
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)

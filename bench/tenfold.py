@@ -32,12 +32,14 @@ def through_the_page(file):
         return Cost(time.perf_counter() - start, megabytes(server.process, peak=True))
 
 
-WAYS = {
-    "HTTP": through_http,
-    "the page": through_the_page,
-    "the command, with its start": lambda file: cost_of(*INKDIGIT, "read", file, "--out", f"{file}.xlsx"),
-    "Python, with its start": lambda file: cost_of(sys.executable, "-c", SCRIPT, file, f"{file}.xlsx"),
-}
+WAYS = frozendict(
+    {
+        "HTTP": through_http,
+        "the page": through_the_page,
+        "the command, with its start": lambda file: cost_of(*INKDIGIT, "read", file, "--out", f"{file}.xlsx"),
+        "Python, with its start": lambda file: cost_of(sys.executable, "-c", SCRIPT, file, f"{file}.xlsx"),
+    }
+)
 
 
 def measure(scale):

@@ -6,7 +6,6 @@
 """
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 from inkdigit.common.errors import InputError
 from inkdigit.imaging.sources import AnySource, Strokes
@@ -14,6 +13,7 @@ from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
 from inkdigit.reading.recogniser import Recogniser, load
 from inkdigit.reading.results import Answer, Block, Cell, Character, Reading
+lazy from inkdigit.training.estimator import Classifier  # scikit-learn takes a second to load
 
 __all__ = [
     "Answer",
@@ -51,16 +51,3 @@ def read(
     return _shipped().read(
         source, strokes=strokes, symbols=symbols, min_confidence=min_confidence, inside=inside
     )
-
-
-if TYPE_CHECKING:
-    from inkdigit.training.estimator import Classifier
-else:
-
-    def __getattr__(name: str) -> type:
-        """The estimator is imported on first use, because scikit-learn takes a second to load."""
-        if name != "Classifier":
-            raise AttributeError(f"module 'inkdigit' has no attribute {name!r}")
-        from inkdigit.training.estimator import Classifier
-
-        return Classifier

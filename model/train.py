@@ -24,11 +24,11 @@ from inkdigit.training.saving import check_weights_out
 from inkdigit.training.shipped import progress_files, rebuilt
 from inkdigit.training.sources import has_digits, users_data
 
-HELD_OUT = {
-    "digits": "the held-out fifth of scikit-learn's digits",
-    "synthetic": "fresh synthesised drawings",
-    "lines": "fresh synthesised lines, many of them hard",
-}
+HELD_OUT = frozendict(
+    digits="the held-out fifth of scikit-learn's digits",
+    synthetic="fresh synthesised drawings",
+    lines="fresh synthesised lines, many of them hard",
+)
 RESUMING = "The same command goes on from where it stopped."
 
 

@@ -132,7 +132,7 @@ def uploaded_file(content_type: str, body: bytes) -> bytes:
         parser = FormParser("multipart/form-data", None, files.append, boundary=boundary, config=config)
         parser.write(body)
         parser.finalize()
-    except (FormParserError, ValueError):
+    except FormParserError, ValueError:
         raise InputError("The multipart body is malformed.", "invalid_form") from None
     pictures = [file.file_object for file in files if file.field_name == b"file"]
     require(pictures, "The form has no picture in a field called file.", "no_input")

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from functools import cache
-from typing import Any, TypeAlias, TypeVar, get_args
+from typing import Any, get_args
 
 import msgspec
 from fastapi import Request, Response
@@ -10,8 +10,7 @@ from starlette.routing import Route
 
 from inkdigit.common.errors import InputError
 
-Query = TypeVar("Query", bound=msgspec.Struct)
-Content: TypeAlias = Mapping[str, Any]
+type Content = Mapping[str, Any]
 """The type of the content for each media type."""
 
 fields = cache(msgspec.structs.fields)
@@ -23,7 +22,7 @@ class Operation(Route):
     The handler's name is the operation's id, and its docstring the description. `query` holds the defaults.
     """
 
-    def __init__(
+    def __init__[Query: msgspec.Struct](
         self,
         method_and_path: str,
         handler: Callable[[Request, Query], Awaitable[Response]],
@@ -41,7 +40,7 @@ class Operation(Route):
         self.reply, self.reply_headers = reply, reply_headers or {}
 
 
-def given(request: Request, defaults: Query) -> Query:
+def given[Query: msgspec.Struct](request: Request, defaults: Query) -> Query:
     """The defaults, with those options replaced that the request's query has."""
     options = {}
     for field in fields(type(defaults)):

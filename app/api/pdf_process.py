@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+lazy import resource  # which Windows lacks
 
 from inkdigit.common.cores import start_process
 from inkdigit.common.errors import InputError
@@ -73,8 +74,6 @@ def answer_questions(seconds: float, memory: int) -> None:
     """The child's side. It ends with its parent, whose pipe then closes."""
     start_process()
     if sys.platform == "linux":
-        import resource
-
         with suppress(ValueError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     data = b""

@@ -3,14 +3,12 @@
 import asyncio
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
 from inkdigit.common.errors import require
 
-T = TypeVar("T")
-Steps: TypeAlias = Generator[None, None, T]
+type Steps[T] = Generator[None, None, T]
 """A job that yields wherever other jobs may have a turn, and returns its result."""
 
 
@@ -22,14 +20,14 @@ class JobQueue:
         self.turn = asyncio.Lock()  # which is handed on in the order of asking
         self.thread = ThreadPoolExecutor(1)
 
-    async def run(self, job: Callable[[], T], request: Request) -> T:
+    async def run[T](self, job: Callable[[], T], request: Request) -> T:
         def one_step() -> Steps[T]:
             yield from ()
             return job()
 
         return await self.run_in_steps(one_step(), request)
 
-    async def run_in_steps(self, job: Steps[T], request: Request) -> T:
+    async def run_in_steps[T](self, job: Steps[T], request: Request) -> T:
         """Once the request's client has left, no further step is run."""
         require(self.free, "The server is busy; try again in a moment.", "busy")
         self.free -= 1
@@ -47,7 +45,7 @@ class JobQueue:
             self.free += 1
 
 
-def advance(job: Steps[T]) -> list[T]:
+def advance[T](job: Steps[T]) -> list[T]:
     """Runs one step. The list holds the result if that was the last, and is empty if not."""
     try:
         next(job)

@@ -9,20 +9,24 @@ from starlette.requests import ClientDisconnect
 
 from inkdigit.common.errors import InputError
 
-MEANINGS = {
-    400: "The body cannot be parsed",
-    413: "The input is past a limit",
-    415: "Not a supported content type or picture format",
-    422: "The input is not valid",
-    503: "The server is busy or short of memory; see Retry-After",
-}
-STATUS = {  # any other code has 422
-    **dict.fromkeys(["invalid_json", "invalid_form", "incomplete_body"], 400),
-    **dict.fromkeys(["body_too_large", "image_too_large", "reply_too_large", "too_complex"], 413),
-    **dict.fromkeys(["too_many_points", "too_many_items", "too_many_pages", "too_many_cells"], 413),
-    **dict.fromkeys(["unsupported_type", "not_a_picture"], 415),
-    **dict.fromkeys(["busy", "out_of_memory"], 503),
-}
+MEANINGS = frozendict(
+    {
+        400: "The body cannot be parsed",
+        413: "The input is past a limit",
+        415: "Not a supported content type or picture format",
+        422: "The input is not valid",
+        503: "The server is busy or short of memory; see Retry-After",
+    }
+)
+STATUS = frozendict(
+    {  # any other code has 422
+        **dict.fromkeys(["invalid_json", "invalid_form", "incomplete_body"], 400),
+        **dict.fromkeys(["body_too_large", "image_too_large", "reply_too_large", "too_complex"], 413),
+        **dict.fromkeys(["too_many_points", "too_many_items", "too_many_pages", "too_many_cells"], 413),
+        **dict.fromkeys(["unsupported_type", "not_a_picture"], 415),
+        **dict.fromkeys(["busy", "out_of_memory"], 503),
+    }
+)
 
 
 class Refusal(msgspec.Struct):
@@ -32,7 +36,7 @@ class Refusal(msgspec.Struct):
     code: str
 
     @staticmethod
-    def of(error: InputError) -> "Refusal":
+    def of(error: InputError) -> Refusal:
         return Refusal(str(error), error.code)
 
 

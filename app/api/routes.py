@@ -36,8 +36,10 @@ JSON = "application/json"
 FILES = {"multipart/form-data": Form} | dict.fromkeys(
     ["application/octet-stream", "application/pdf", "image/*"], File
 )
-INPUT = {JSON: Input, **FILES}
-SHEETS = {FORMATS[name].media_type: kind for name, kind in [("text", str), ("csv", str), ("xlsx", File)]}
+INPUT = frozendict({JSON: Input, **FILES})
+SHEETS = frozendict(
+    {FORMATS[name].media_type: kind for name, kind in [("text", str), ("csv", str), ("xlsx", File)]}
+)
 
 
 class Api:

@@ -10,7 +10,7 @@ from inkdigit.app.api.visitors import may_use_lab
 
 TOP = Path(__file__).parents[2]  # of a checkout and of an installed package alike
 # Browsers ask before reusing a file, so that an upgrade never mixes old and new modules.
-FILE_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+FILE_HEADERS = frozendict({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
 PAGE_HEADERS = FILE_HEADERS | {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

@@ -6,15 +6,15 @@ import sys
 
 from inkdigit.common.terminal import plain_errors
 
-COMMANDS = {
-    "serve": ("inkdigit.app.commands.serve", "serve the pages and the HTTP API"),
-    "read": ("inkdigit.app.commands.read", "read numbers, lines and tables from pictures and PDFs"),
-    "predict": ("inkdigit.app.commands.predict", "list the digit or the number in each picture"),
-    "train": ("inkdigit.train", "train a model"),
-    "evaluate": ("inkdigit.app.commands.evaluate", "measure a model on labelled samples"),
-    "adapt": ("inkdigit.app.commands.adapt", "fit a model to unlabelled handwriting"),
-    "compare": ("inkdigit.app.commands.compare", "compare the learning methods"),
-}
+COMMANDS = frozendict(
+    serve=("inkdigit.app.commands.serve", "serve the pages and the HTTP API"),
+    read=("inkdigit.app.commands.read", "read numbers, lines and tables from pictures and PDFs"),
+    predict=("inkdigit.app.commands.predict", "list the digit or the number in each picture"),
+    train=("inkdigit.train", "train a model"),
+    evaluate=("inkdigit.app.commands.evaluate", "measure a model on labelled samples"),
+    adapt=("inkdigit.app.commands.adapt", "fit a model to unlabelled handwriting"),
+    compare=("inkdigit.app.commands.compare", "compare the learning methods"),
+)
 
 
 def main(words: list[str] | None = None) -> None:

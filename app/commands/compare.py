@@ -16,6 +16,7 @@ from inkdigit.training.compare import Run, recipe_for, run_to_end, summary
 from inkdigit.training.options import add_settings, given_settings
 from inkdigit.training.recipe import Recipe
 from inkdigit.training.tasks import TASKS
+lazy from inkdigit.app.commands.curves import draw_curves, save  # matplotlib takes a second to import
 
 PLOT_FORMATS = (".png", ".svg", ".pdf", ".jpg")
 
@@ -62,8 +63,6 @@ def run(arguments: argparse.Namespace) -> None:
         if failures := [each.failure for each in runs if each.failure]:
             print(f"{method}, {len(failures)} of {count} runs: {with_options(failures[0])}", file=sys.stderr)
     if plot:
-        from inkdigit.app.commands.curves import draw_curves, save  # matplotlib takes a second to import
-
         save(draw_curves(task, results), plot)
 
 

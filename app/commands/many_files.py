@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from inkdigit.app.commands import add_model_option
 from inkdigit.common.cores import core_count, in_parallel
@@ -17,7 +16,6 @@ from inkdigit.reading.digits import MIN_CONFIDENCE
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.recogniser import load
 
-T = TypeVar("T")
 # Work is estimated in bytes of input, and even the smallest file costs something.
 DIGIT_COST, PAGE_COST = 2_000, 20_000
 BATCH_COST = 200_000
@@ -54,7 +52,7 @@ def files_in(paths: list[Path]) -> list[Path]:
     return files
 
 
-def on_all_cores(
+def on_all_cores[T](
     work: Callable[[list[Path]], list[T]], files: list[Path], least_cost: int, progress: Progress
 ) -> Iterator[T]:
     """Each file's result, in order. Only a few are held at a time."""
@@ -74,7 +72,7 @@ def batches_of(files: list[Path], costs: list[int]) -> Iterator[list[Path]]:
             start, spent = end, 0
 
 
-def outcome_of(work: Callable[[Path], T], file: Path) -> T | InputError:
+def outcome_of[T](work: Callable[[Path], T], file: Path) -> T | InputError:
     try:
         return attempt(work, file)
     except Exception as error:  # a fault of ours on one file must not lose the other files' results

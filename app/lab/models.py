@@ -12,6 +12,7 @@ from inkdigit.network.recurrent import build
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import Model
 from inkdigit.training.evaluation import evaluate
+lazy from inkdigit.data.synthetic.digits import drawn  # only a run's process needs the synthesiser
 
 DRAWINGS = 500
 
@@ -32,7 +33,5 @@ def accuracy_on_drawings(model: Model) -> float:
 
 @cache
 def drawings() -> list[Sample]:
-    from inkdigit.data.synthetic.digits import drawn  # only a run's process needs the synthesiser
-
     rng = np.random.default_rng(0)
     return [drawn(rng, with_non_digits=False) for _ in range(DRAWINGS)]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
@@ -26,7 +26,6 @@ from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import Model, encoded
 from inkdigit.training.tasks import TASKS, TOLERANCE
 
-T = TypeVar("T")
 Address = dict[str, str]
 """A page's query, which holds all of its settings."""
 
@@ -49,7 +48,7 @@ class Trained(msgspec.Struct):
         return model_of(plan_from(self.address), self.method, self.weights)
 
 
-async def body_of(request: Request, kind: type[T], limit: int = MAX_ADDRESS) -> T:
+async def body_of[T](request: Request, kind: type[T], limit: int = MAX_ADDRESS) -> T:
     # Browsers let no other site's page send this type unasked, so none can start runs here.
     is_json = request.headers.get("content-type", "").startswith("application/json")
     require(is_json, "Send the settings as application/json.", "unsupported_type")

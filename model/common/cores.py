@@ -5,17 +5,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from typing import TypeVar
+from concurrent.futures import ProcessPoolExecutor
 
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-A = TypeVar("A")
-B = TypeVar("B")
 MAX_PROCESSES = 8
 LARGE_ARRAY = 4_000_000  # bytes
 
@@ -33,9 +29,7 @@ def keep_freed_memory() -> None:
 
 def core_count() -> int:
     """The cores that this process may run on, which taskset or a container can make fewer than there are."""
-    if hasattr(os, "sched_getaffinity"):  # not on macOS and Windows
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def exit_with_parent() -> None:
@@ -55,7 +49,7 @@ def start_process() -> None:
     use_one_thread()
 
 
-def in_parallel(
+def in_parallel[A, B](
     work: Callable[[A], B], jobs: Iterable[A], processes: int = 1, worth_it: int = 8
 ) -> Iterator[B]:
     """`map`, in order. Processes are slow to start, so fewer than `worth_it` jobs are done right here."""
@@ -66,15 +60,9 @@ def in_parallel(
         yield from map(work, itertools.chain(first, jobs))
         return
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), start_process) as pool:
-        running: deque[Future[B]] = deque()
-        for job in itertools.chain(first, jobs):
-            running.append(pool.submit(work, job))
-            if len(running) > 2 * processes:  # jobs are drawn only as they are needed
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
+        # The buffer draws jobs only as they are needed.
+        yield from pool.map(work, itertools.chain(first, jobs), buffersize=2 * processes)
 
 
-def chunks(items: Iterable[A], size: int) -> Iterator[list[A]]:
-    items = iter(items)
-    while chunk := list(itertools.islice(items, size)):
-        yield chunk
+def chunks[A](items: Iterable[A], size: int) -> Iterator[list[A]]:
+    return map(list, itertools.batched(items, size, strict=False))

@@ -1,10 +1,6 @@
 """The one error that users are meant to see."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 class InputError(ValueError):
@@ -23,7 +19,7 @@ def require(condition: object, message: str, code: str = "invalid_input") -> Non
         raise InputError(message, code)
 
 
-def attempt(work: Callable[[A], B], item: A) -> B | InputError:
+def attempt[A, B](work: Callable[[A], B], item: A) -> B | InputError:
     """For batches, where one bad item must not stop the rest."""
     try:
         return work(item)

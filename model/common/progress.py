@@ -1,9 +1,7 @@
 """How long work says how far it has come, without printing anything itself."""
 
 from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Protocol
 
 
 class Progress(Protocol):
@@ -19,7 +17,7 @@ def silent(stage: str, done: int, total: int | None, note: str = "", /) -> None:
     """The progress of a caller who does not want to hear."""
 
 
-def tracked(items: Iterable[T], stage: str, progress: Progress, total: int | None = None) -> Iterator[T]:
+def tracked[T](items: Iterable[T], stage: str, progress: Progress, total: int | None = None) -> Iterator[T]:
     """The items, each reported as a step when the caller has finished with it."""
     progress(stage, 0, total)
     for done, item in enumerate(items, 1):

@@ -38,7 +38,7 @@ class Bars:
         if self.bar is not None:
             self.bar.close()
 
-    def __enter__(self) -> "Bars":
+    def __enter__(self) -> Bars:
         return self
 
     def __exit__(self, *_: object) -> None:

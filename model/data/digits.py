@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+lazy from sklearn.datasets import load_digits  # a second to import, and not needed to predict
 
 from inkdigit.common.arrays import Floats, Integers
 from inkdigit.data.samples import Sample
@@ -12,8 +13,6 @@ from inkdigit.ink.ink import Bitmap
 @cache
 def raw_digits() -> tuple[Floats, Integers]:
     """(1797, 64) from 0 to 1, and the labels."""
-    from sklearn.datasets import load_digits  # a second to import, and not needed to predict
-
     pixels, labels = load_digits(return_X_y=True)
     return (pixels / 16).astype(np.float32), labels
 

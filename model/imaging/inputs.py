@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import msgspec
 import numpy as np
@@ -15,11 +15,10 @@ from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.picture import Picture
 from inkdigit.ink.ink import MAX_POINTS, Drawing, Ink, drawing_from
 
-T = TypeVar("T")
 MAX_PIXELS_SIDE = 2048
 MAX_LISTS = 300_000  # a pixel in colour is a list, which takes a hundred bytes once it is parsed
 TOO_MANY_PIXELS = f"pixels may have {MAX_PIXELS_SIDE} rows and columns, or 512 in colour; send a picture."
-Source: TypeAlias = Drawing | Picture
+type Source = Drawing | Picture
 """A checked input. A picture's decoding, which may take long, is still to come."""
 BLANK = Picture(np.zeros((1, 1), np.uint8))
 ABSENT = msgspec.Raw(b"null")
@@ -50,7 +49,7 @@ class NamedPoint:
     y: float
 
 
-Point: TypeAlias = ListedPoint | NamedPoint
+type Point = ListedPoint | NamedPoint
 
 
 class NamedStroke(msgspec.Struct):
@@ -59,13 +58,13 @@ class NamedStroke(msgspec.Struct):
     points: list[Point]
 
 
-Stroke: TypeAlias = list[Point] | NamedStroke
+type Stroke = list[Point] | NamedStroke
 
 
 decoder_for: Callable[[Any], Any] = cache(msgspec.json.Decoder)  # making one takes as long as using it
 
 
-def decode(text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = "invalid_body") -> T:
+def decode[T](text: bytes | msgspec.Raw, kind: type[T], expected: str, code: str = "invalid_body") -> T:
     try:
         return cast(T, decoder_for(kind).decode(text))
     except msgspec.ValidationError as error:
@@ -109,7 +108,7 @@ def parse_image(text: msgspec.Raw) -> bytes:
         encoded = encoded.partition(",")[2]
     try:
         return pybase64.b64decode("".join(encoded.split()), validate=True)
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         raise InputError("image is not valid base64.", "invalid_base64") from None
 
 

@@ -34,7 +34,7 @@ class Page:
         return digit_ink(self.frame or PixelFrame(self.grey))
 
     @enough_memory()
-    def finer(self) -> "Page | None":
+    def finer(self) -> Page | None:
         """The same page at up to twice the size, for tiny writing. None if there is no more to see."""
         side = min(2 * side_of(self.grey.shape), FINEST_SIDE)
         if not self.frame or min(side, side_of(self.frame.size)) <= SLACK * side_of(self.grey.shape):

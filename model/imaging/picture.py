@@ -15,6 +15,7 @@ from inkdigit.imaging.decoding.limits import MAX_PIXELS as MAX_PIXELS
 from inkdigit.imaging.decoding.limits import enough_memory
 from inkdigit.imaging.page import Page, digit_ink, page_of
 from inkdigit.ink.ink import Bitmap
+lazy from inkdigit.imaging.decoding.pdf import pdf_document  # slow to load, and most programs see no PDF
 
 SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp"),
@@ -70,8 +71,6 @@ def document_of(content: Any) -> Document:
         return image_document(content) if isinstance(content, Image.Image) else array_document(content)
     if not is_pdf(content):
         return file_document(content)
-    from inkdigit.imaging.decoding.pdf import pdf_document  # slow to load, and most programs see no PDF
-
     return pdf_document(content)
 
 

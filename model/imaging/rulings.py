@@ -63,7 +63,7 @@ def straight_paths(ridges: Raster) -> list[Integers]:
     distances, angles = np.hsplit(found.reshape(-1, 2)[:MAX_LINES], 2)
     columns = np.arange(width)
     rows = np.rint((distances - columns / COLUMN_STEP * np.cos(angles)) / np.sin(angles)).astype(int)
-    return list(map(np.compress, (rows >= 0) & (rows < height), rows * width + columns))
+    return list(map(np.compress, (rows >= 0) & (rows < height), rows * width + columns, strict=True))
 
 
 def crossing_ink(band: Raster, broad: Raster) -> Raster:

@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import msgspec
 import numpy as np
@@ -17,10 +17,10 @@ from inkdigit.imaging.picture import Picture
 from inkdigit.ink.ink import Drawing
 
 MAX_FILE = 600_000_000  # bytes; the largest picture fits, as uncompressed 16-bit colour
-Strokes: TypeAlias = Iterable[Any]
+type Strokes = Iterable[Any]
 """Each stroke is a list or an array of points: [x, y], [x, y, t] or {"x": x, "y": y}."""
-File: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
-AnySource: TypeAlias = File | Image.Image | Floats | Sequence[Any] | Mapping[str, Any] | Source
+type File = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+type AnySource = File | Image.Image | Floats | Sequence[Any] | Mapping[str, Any] | Source
 """A mapping has the form of a JSON body, such as {"strokes": ...}."""
 
 
@@ -64,7 +64,7 @@ def as_json(name: str, value: Any) -> msgspec.Raw:
     """Going through JSON gives Python callers the service's own checks and messages."""
     try:
         return msgspec.Raw(msgspec.json.encode(value, enc_hook=as_list))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"`{name}` holds something other than numbers.", f"invalid_{name}") from None
 
 

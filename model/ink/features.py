@@ -114,8 +114,8 @@ class Features:
     of: Callable[[Sequence[Ink]], Floats]
 
 
-FEATURES = {
-    "directions": Features((8 * CELLS * CELLS,), directions),
-    "pixels": Features((64,), pixels),
-    "trajectory": Features((TRAJECTORY_POINTS, 6), trajectories),
-}
+FEATURES = frozendict(
+    directions=Features((8 * CELLS * CELLS,), directions),
+    pixels=Features((64,), pixels),
+    trajectory=Features((TRAJECTORY_POINTS, 6), trajectories),
+)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -16,10 +15,12 @@ MAX_POINTS = 100_000
 MAX_COORDINATE = 1e15
 RASTER_SIDE = 56  # pixels along a drawing's longer side
 PEN = 5  # pixels across its line
-DISCS = {
-    width: (np.hypot(*(np.indices((width, width)) - (width - 1) / 2)) <= width / 2).astype(np.uint8)
-    for width in range(1, 17)
-}
+DISCS = frozendict(
+    {
+        width: (np.hypot(*(np.indices((width, width)) - (width - 1) / 2)) <= width / 2).astype(np.uint8)
+        for width in range(1, 17)
+    }
+)
 
 
 def rotation(angle: float) -> Floats:
@@ -39,7 +40,7 @@ class Drawing:
     starts: list[int]  # where each stroke begins
 
     @staticmethod
-    def of(strokes: list[Floats]) -> "Drawing":
+    def of(strokes: list[Floats]) -> Drawing:
         return Drawing(np.concatenate(strokes), np.cumsum([0, *map(len, strokes[:-1])]).tolist())
 
     def per_stroke(self, values: Floats) -> list[Floats]:
@@ -86,7 +87,7 @@ class Bitmap:
         return self.darkness
 
 
-Ink: TypeAlias = Drawing | Bitmap
+type Ink = Drawing | Bitmap
 
 
 def drawing_from(strokes: list[list[tuple[float, float]]]) -> Drawing | None:

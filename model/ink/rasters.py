@@ -30,7 +30,8 @@ def stretched(values: Raster) -> Raster:
     """Any range of numbers as 0 to 255."""
     low, high = float(values.min()), float(values.max())
     unit = np.subtract(values, low, dtype=np.float32 if values.itemsize < 8 else None) / (high - low or 1)
-    return cv2.convertScaleAbs(unit, alpha=255)
+    levels: Raster = cv2.convertScaleAbs(unit, alpha=255)
+    return levels
 
 
 def rim_of(values: Raster) -> Raster:

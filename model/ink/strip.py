@@ -30,7 +30,8 @@ class Band:
         return BODY / self.height
 
     def to_strip(self, x: Floats) -> Floats:
-        return x * self.zoom + MARGIN
+        columns: Floats = x * self.zoom + MARGIN
+        return columns
 
     def to_picture(self, x: Floats) -> Floats:
         in_picture: Floats = (x - MARGIN) / self.zoom

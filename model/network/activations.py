@@ -38,7 +38,8 @@ class StepFunction(Linear):
 class Sigmoid(Activation):
     def __call__(self, sums: Floats) -> Floats:
         # Equal to 1 / (1 + exp(−s·a)), and cannot overflow.
-        return 0.5 + 0.5 * np.tanh(0.5 * self.steepness * sums)
+        outputs: Floats = 0.5 + 0.5 * np.tanh(0.5 * self.steepness * sums)
+        return outputs
 
     def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         derivative: Floats = self.steepness * outputs * (1 - outputs)
@@ -57,7 +58,8 @@ class Gaussian(Activation):
 
 class Tanh(Activation):
     def __call__(self, sums: Floats) -> Floats:
-        return np.tanh(self.steepness * sums)
+        outputs: Floats = np.tanh(self.steepness * sums)
+        return outputs
 
     def deltas(self, errors: Floats, sums: Floats, outputs: Floats) -> Floats:
         derivative: Floats = self.steepness * (1 - outputs**2)
@@ -85,13 +87,13 @@ class Softmax(Activation):
         return centred * outputs
 
 
-ACTIVATIONS: dict[str, type[Activation]] = {
-    "sigmoid": Sigmoid,
-    "gaussian": Gaussian,
-    "tanh": Tanh,
-    "relu": Relu,
-    "softmax": Softmax,
-    "linear": Linear,
-    "step": StepFunction,
-}
+ACTIVATIONS: frozendict[str, type[Activation]] = frozendict(
+    sigmoid=Sigmoid,
+    gaussian=Gaussian,
+    tanh=Tanh,
+    relu=Relu,
+    softmax=Softmax,
+    linear=Linear,
+    step=StepFunction,
+)
 WITH_STEEPNESS = {"sigmoid", "gaussian", "tanh"}

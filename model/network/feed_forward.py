@@ -1,7 +1,7 @@
 """The forward pass, the backward pass and the gradient. Every network and every method runs on these."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from inkdigit.common.arrays import Floats
 from inkdigit.network.activations import Activation, Linear
 from inkdigit.network.layers import Layer, LayerShape, split_into_layers
 
-PerLayer: TypeAlias = dict[int, Floats]
+type PerLayer = dict[int, Floats]
 
 
 class Trace(NamedTuple):
@@ -20,7 +20,7 @@ class Trace(NamedTuple):
     gathered: dict[tuple[int, int], Floats]  # what went into the links from one layer to another
 
 
-DeltaRule: TypeAlias = Callable[[int, Floats, Trace], Floats]
+type DeltaRule = Callable[[int, Floats, Trace], Floats]
 """Turns a layer's errors e into its deltas δ."""
 
 
@@ -70,11 +70,11 @@ class FeedForward:
         """a_k = Σ w_ik·x_i + b_k and x_k = θ(a_k), layer by layer."""
         trace = Trace(sums={0: inputs}, outputs={0: self.activations[0](inputs)}, gathered={})
         for index, layer in self.layers.items():
-            parts = []
+            parts: list[Floats] = []
             for source, weights in layer.links.items():
                 trace.gathered[source, index] = self.gather(source, index, trace)
                 parts.append(trace.gathered[source, index] @ weights)
-            sums = sum(parts[1:], parts[0])
+            sums: Floats = sum(parts[1:], parts[0])
             if layer.biases is not None:
                 sums += layer.biases
             trace.sums[index], trace.outputs[index] = sums, self.activations[index](sums)

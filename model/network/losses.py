@@ -54,4 +54,6 @@ def surprise(chances: Floats, targets: Floats) -> float:
     return -float(np.vdot(targets, np.log(chances + 1e-37)))  # the smallest of float32 keeps ln finite
 
 
-LOSSES: dict[str, type[Loss]] = {"squared": Squared, "absolute": Absolute, "cross-entropy": CrossEntropy}
+LOSSES: frozendict[str, type[Loss]] = frozendict(
+    {"squared": Squared, "absolute": Absolute, "cross-entropy": CrossEntropy}
+)

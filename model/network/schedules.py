@@ -17,10 +17,12 @@ def one_cycle(done: float) -> float:
     return cosine((done - WARM_UP) / (1 - WARM_UP))
 
 
-SCHEDULES: dict[str, Callable[[float], float]] = {
-    "constant": lambda done: 1.0,
-    "linear": lambda done: 1 - done,
-    "cosine": cosine,
-    "exponential": lambda done: math.pow(0.01, done),
-    "one-cycle": one_cycle,
-}
+SCHEDULES: frozendict[str, Callable[[float], float]] = frozendict(
+    {
+        "constant": lambda done: 1.0,
+        "linear": lambda done: 1 - done,
+        "cosine": cosine,
+        "exponential": lambda done: math.pow(0.01, done),
+        "one-cycle": one_cycle,
+    }
+)

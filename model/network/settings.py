@@ -3,14 +3,12 @@
 import math
 from collections.abc import Collection
 from dataclasses import Field, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from inkdigit.common.errors import require
 
-T = TypeVar("T")
 
-
-def setting(
+def setting[T](
     default: T, about: str, *, choices: Collection[str] = (), least: float = 0, most: float = math.inf
 ) -> T:
     return field(default=default, metadata={"about": about, "choices": choices, "range": (least, most)})

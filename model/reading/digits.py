@@ -1,7 +1,7 @@
 """From ink to an answer."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal, TypeVar
+from typing import Literal
 
 from inkdigit.common.arrays import Floats
 from inkdigit.common.cores import chunks
@@ -12,7 +12,6 @@ from inkdigit.ink.taps import without_taps
 from inkdigit.reading.results import Answer
 from inkdigit.reading.weights import DIGIT_CLASSES, Model
 
-T = TypeVar("T")
 MIN_CONFIDENCE = 0.5
 AT_ONCE = 64  # inks that go through the network together
 HIGH_OUTPUT = 0.5  # midway between the targets for "no" and "yes"
@@ -48,7 +47,7 @@ class DigitReader:
             for ink, clean in zip(inks, cleaned, strict=True)
         ]
 
-    def answer_each(
+    def answer_each[T](
         self, items: Iterable[T], ink_of: Callable[[T], Ink | None], min_confidence: float = MIN_CONFIDENCE
     ) -> Iterator[Answer | InputError]:
         """Answers in order; an item that is refused gets its error, and does not stop the rest."""

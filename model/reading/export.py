@@ -14,7 +14,7 @@ from inkdigit.reading.results import Block, Reading
 from inkdigit.reading.spreadsheet import Rows, SheetCell, as_csv, as_xlsx
 
 DOUBTFUL_BELOW = 0.9  # confidence
-Outcome = Reading | InputError
+type Outcome = Reading | InputError
 
 
 class Format(NamedTuple):
@@ -22,12 +22,12 @@ class Format(NamedTuple):
     media_type: str
 
 
-FORMATS = {
-    "text": Format(".txt", "text/plain; charset=utf-8"),
-    "json": Format(".json", "application/json"),
-    "csv": Format(".csv", "text/csv; charset=utf-8"),
-    "xlsx": Format(".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-}
+FORMATS = frozendict(
+    text=Format(".txt", "text/plain; charset=utf-8"),
+    json=Format(".json", "application/json"),
+    csv=Format(".csv", "text/csv; charset=utf-8"),
+    xlsx=Format(".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+)
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

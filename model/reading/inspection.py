@@ -13,7 +13,7 @@ from inkdigit.network.feed_forward import Trace
 from inkdigit.network.network import Network
 from inkdigit.reading.digits import DigitReader, meant
 
-SHAPES = {"directions": (8, 8, 8), "pixels": (8, 8), "trajectory": (-1, 6)}
+SHAPES = frozendict(directions=(8, 8, 8), pixels=(8, 8), trajectory=(-1, 6))
 
 
 def inside(reader: DigitReader, ink: Ink) -> dict[str, Any]:

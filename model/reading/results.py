@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-Box = list[float]
+type Box = list[float]
 """x, y, width and height in the input's coordinates."""
 
 

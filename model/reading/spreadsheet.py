@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+lazy from xlsxwriter import Workbook  # slow to load, and most programs never need it
+
 from inkdigit.common.errors import require
 from inkdigit.reading.numerals import Number
 
@@ -24,7 +26,7 @@ class SheetCell(NamedTuple):
     doubtful: bool = False
 
 
-Rows = Sequence[Sequence[SheetCell]]
+type Rows = Sequence[Sequence[SheetCell]]
 
 
 def as_csv(rows: Rows) -> bytes:
@@ -41,8 +43,6 @@ def inert(text: str) -> str:
 
 
 def as_xlsx(rows: Rows) -> bytes:
-    from xlsxwriter import Workbook  # slow to load, and most programs never need it
-
     fits = len(rows) <= MAX_ROWS and all(len(row) <= MAX_COLUMNS for row in rows)
     fits = fits and all(len(cell.text) <= MAX_CHARACTERS for row in rows for cell in row)
     require(fits, "This is more than a worksheet holds; use CSV.", "too_many_cells")

@@ -25,20 +25,22 @@ MAX_VARIANCE = 16  # of all columns together: more would make the default rates 
 MAX_DEVIATIONS = 1e6  # a value further from its column's mean would overflow, and says no more than this
 
 # The presets were made for pixels. On tables, most methods do better with this net.
-RELU_NET = {"hidden": (100,), "activation": "relu", "output": "softmax", "loss": "auto", "rate": 0.2}
+RELU_NET = frozendict(hidden=(100,), activation="relu", output="softmax", loss="auto", rate=0.2)
 # The methods that need something else.
-FOR_TABLES: dict[str, dict[str, Any]] = {
-    "textbook": {"input_range": (0, 2)},
-    "delta": {"output": "softmax", "rate": 0.3},
-    "momentum": RELU_NET | {"rate": 0.06},
-    "manhattan": {},
-    "layer-rates": RELU_NET | {"rate": 0.1},
-    "neuron-rates": RELU_NET | {"rate": 1.5},
-    "quickprop": RELU_NET | {"max_growth": 1.2},  # with 1.75 it runs away where classes are far apart
-    "levenberg-marquardt": {},
-    "rprop": RELU_NET | {"rate": 0.003},
-    "adam": RELU_NET | {"rate": 0.01, "epochs": 30, "schedule": "cosine"},
-}
+FOR_TABLES: frozendict[str, Mapping[str, Any]] = frozendict(
+    {
+        "textbook": {"input_range": (0, 2)},
+        "delta": {"output": "softmax", "rate": 0.3},
+        "momentum": RELU_NET | {"rate": 0.06},
+        "manhattan": {},
+        "layer-rates": RELU_NET | {"rate": 0.1},
+        "neuron-rates": RELU_NET | {"rate": 1.5},
+        "quickprop": RELU_NET | {"max_growth": 1.2},  # with 1.75 it runs away where classes are far apart
+        "levenberg-marquardt": {},
+        "rprop": RELU_NET | {"rate": 0.003},
+        "adam": RELU_NET | {"rate": 0.01, "epochs": 30, "schedule": "cosine"},
+    }
+)
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

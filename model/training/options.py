@@ -1,7 +1,6 @@
 """Command-line options, generated from the settings of a recipe and of every rule."""
 
 import argparse
-import re
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -12,12 +11,14 @@ from inkdigit.network.methods import RULES
 from inkdigit.network.settings import flag, setting_fields
 from inkdigit.training.recipe import Recipe
 
-GROUPS: dict[str, list[Any]] = {
-    "input": [Recipe],
-    "network": [Architecture],
-    "learning": [Hyperparameters],
-    "update rule": list(RULES.values()),
-}
+GROUPS: frozendict[str, list[Any]] = frozendict(
+    {
+        "input": [Recipe],
+        "network": [Architecture],
+        "learning": [Hyperparameters],
+        "update rule": list(RULES.values()),
+    }
+)
 
 
 def listed(kind: type) -> Callable[[str], tuple[Any, ...]]:
@@ -30,8 +31,6 @@ def listed(kind: type) -> Callable[[str], tuple[Any, ...]]:
 
 def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     """Only the options that the user gives appear in the result, so the others keep the preset's values."""
-    # Before Python 3.14, argparse takes the -8,8 of `--input-range -8,8` for an unknown option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     added = set(without)
     for title, parts in GROUPS.items():
         group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)

@@ -20,7 +20,7 @@ for each in setting_fields(Architecture, Hyperparameters, *RULES.values()):
     if each.name not in ("network", "memory"):
         FIELDS.setdefault(each.name, each)
 
-WANTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+WANTED = frozendict({bool: "true or false", int: "a whole number", float: "a number", str: "text"})
 
 
 def parsed_settings(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def single(name: str, kind: Any, value: Any) -> Any:
             text = text.replace(",", ".")
         try:
             return {"true": True, "false": False}[text] if kind is bool else kind(text)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise refusal from None
     if not isinstance(value, {bool: bool | np.bool_, int: Integral, float: Real, str: str}[kind]):
         raise refusal

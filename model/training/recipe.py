@@ -34,7 +34,7 @@ class Recipe:
         values = {name: value for part in parts for name, value in settings_of(part).items()}
         return {"data": self.data, "rule": self.hyperparameters.rule.name, **values}
 
-    def changed(self, rule: type[Rule] | None = None, **given: Any) -> "Recipe":
+    def changed(self, rule: type[Rule] | None = None, **given: Any) -> Recipe:
         """This recipe with a user's settings. One that would have no effect is refused."""
         recipe = self.overlaid(rule, **given)
         known, unmet = recipe.settings(), recipe.unmet_needs()
@@ -43,7 +43,7 @@ class Recipe:
             require(name not in unmet, f"`{name}` has no effect {unmet.get(name)}.")
         return recipe
 
-    def overlaid(self, rule: type[Rule] | None = None, **given: Any) -> "Recipe":
+    def overlaid(self, rule: type[Rule] | None = None, **given: Any) -> Recipe:
 
         def with_given(part: Any, **others: Any) -> Any:
             return replace(

@@ -13,25 +13,27 @@ TOLERANCE = 0.4  # a puzzle is solved when every output is this near its target
 
 # η on the encoder and on XOR: the quickest reliable value of a coarse search, so that no method is
 # handicapped. Gradients are means, so these are 10 and 4 times the η of a text that sums over the patterns.
-PUZZLE_RATES = {
-    "textbook": (3.0, 3.0),
-    "delta": (10.0, 10.0),
-    "backprop": (20.0, 40.0),
-    "momentum": (10.0, 40.0),
-    "weight-decay": (20.0, 40.0),
-    "zero-sum-decay": (20.0, 40.0),
-    "flat-spot": (20.0, 20.0),
-    "manhattan": (0.3, 0.3),
-    "layer-rates": (20.0, 20.0),
-    "neuron-rates": (40.0, 80.0),
-    "scheduled-rate": (20.0, 40.0),
-    "supersab": (10.0, 40.0),
-    "supersab-magnitude": (10.0, 40.0),
-    "delta-bar-delta": (10.0, 40.0),
-    "quickprop": (10.0, 10.0),
-    "rprop": (0.3, 0.1),
-    "adam": (0.1, 0.3),
-}
+PUZZLE_RATES = frozendict(
+    {
+        "textbook": (3.0, 3.0),
+        "delta": (10.0, 10.0),
+        "backprop": (20.0, 40.0),
+        "momentum": (10.0, 40.0),
+        "weight-decay": (20.0, 40.0),
+        "zero-sum-decay": (20.0, 40.0),
+        "flat-spot": (20.0, 20.0),
+        "manhattan": (0.3, 0.3),
+        "layer-rates": (20.0, 20.0),
+        "neuron-rates": (40.0, 80.0),
+        "scheduled-rate": (20.0, 40.0),
+        "supersab": (10.0, 40.0),
+        "supersab-magnitude": (10.0, 40.0),
+        "delta-bar-delta": (10.0, 40.0),
+        "quickprop": (10.0, 10.0),
+        "rprop": (0.3, 0.1),
+        "adam": (0.1, 0.3),
+    }
+)
 
 
 class Examples(NamedTuple):
@@ -77,20 +79,20 @@ def puzzle(about: str, inputs: Floats, hidden: int, targets: Floats, rates: dict
     )
 
 
-TASKS = {
-    "digits": Task("load_digits, with a random fifth held out", 64, 10, split_digits, seeds=5),
-    "encoder": puzzle(
+TASKS = frozendict(
+    digits=Task("load_digits, with a random fifth held out", 64, 10, split_digits, seeds=5),
+    encoder=puzzle(
         "the encoder of ten patterns",
         inputs=np.eye(10),
         hidden=5,
         targets=np.eye(10),
         rates={method: rate for method, (rate, _) in PUZZLE_RATES.items()},
     ),
-    "xor": puzzle(
+    xor=puzzle(
         "XOR",
         inputs=np.array([[0, 0], [0, 1], [1, 0], [1, 1]]),
         hidden=4,
         targets=np.array([[0], [1], [1], [0]]),
         rates={method: rate for method, (_, rate) in PUZZLE_RATES.items()},
     ),
-}
+)

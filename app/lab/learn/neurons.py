@@ -49,7 +49,7 @@ class Neuron:
     def is_output(self) -> bool:
         return self.layer == self.replay.network.last
 
-    def neighbours(self, distance: int) -> list["Neuron"]:
+    def neighbours(self, distance: int) -> list[Neuron]:
         layer = self.layer + distance
         size = self.lesson.recipe.architecture.sizes[layer]
         return [replace(self, layer=layer, place=place) for place in range(size)]
@@ -66,7 +66,7 @@ class Neuron:
             value = kept[letter][self.layer][row, self.place]
         return Term(f"{letter}_{self.number}", value)
 
-    def weight_from(self, source: "Neuron") -> Term:
+    def weight_from(self, source: Neuron) -> Term:
         weights = self.replay.before.network.layers[self.layer].block
         return Term(f"w_{source.number},{self.number}", weights[source.place, self.place])
 

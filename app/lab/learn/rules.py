@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from inkdigit.network.rules import Step
 from inkdigit.network.rules.adam import EPSILON
 from inkdigit.network.rules.gains import MIN_GAIN
 
-Working: TypeAlias = tuple[list[Line], Text]
+type Working = tuple[list[Line], Text]
 """The lines that lead up to a rule's change, and the formula of that change."""
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +20,6 @@ from inkdigit.imaging.inputs import ink_of
 from inkdigit.ink.glyph import compact
 from inkdigit.ink.ink import Bitmap
 
-T = TypeVar("T")
 JSON_FILES = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".txt", ".tra", ".tes", ".data")
 
@@ -85,7 +83,7 @@ def left_out_in(data: DataSet) -> str:
     return left_out_of(record.label or "" for record in line_records(data))
 
 
-def each_record(
+def each_record[T](
     work: Callable[[Record], T], records: Iterable[Record], at_once: int, processes: int
 ) -> Iterator[T]:
     """`map`, in order, where an error says which record it is about."""
@@ -95,7 +93,7 @@ def each_record(
         yield from results
 
 
-def each_in_chunk(work: Callable[[Record], T], records: list[Record]) -> list[T]:
+def each_in_chunk[T](work: Callable[[Record], T], records: list[Record]) -> list[T]:
     results = []
     for record in records:
         with at(record.where):

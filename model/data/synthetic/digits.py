@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -20,12 +19,11 @@ from inkdigit.imaging.paper import find_ink
 from inkdigit.ink.ink import PEN, Bitmap, Drawing, Ink, bounds
 from inkdigit.ink.rasters import outlines
 
-T = TypeVar("T")
 NO_DIGIT_SHARE, SEVERAL_SHARE = 0.24, 0.05  # of all samples
 FORM_SHARE, BLURRED_SHARE, SPECKLED_SHARE = 0.08, 0.03, 0.02  # of the digits
 
 
-def pick(choices: list[T], rng: Generator) -> T:
+def pick[T](choices: list[T], rng: Generator) -> T:
     return choices[int(rng.random() * len(choices))]
 
 
@@ -51,7 +49,7 @@ def in_a_row(drawings: list[Drawing], gaps: list[float], axis: int = 0) -> Drawi
 
 
 def several(rng: Generator) -> Drawing:
-    digits = [digit(label, rng) for label in rng.integers(10, size=pick([2, 2, 2, 2, 2, 2, 3, 4], rng))]
+    digits = [digit(int(label), rng) for label in rng.integers(10, size=pick([2, 2, 2, 2, 2, 2, 3, 4], rng))]
     if rng.random() < 0.05:  # bare strokes side by side are the easiest to take for one digit
         digits = [write(styles("digits.txt")["1"][0][0], rng) for _ in digits]
         return in_a_row(digits, rng.uniform(0.05, 0.5, len(digits) - 1).tolist())

@@ -16,7 +16,8 @@ def scribble(rng: Generator) -> Drawing:
 
 
 def through(knots: Floats, rng: Generator) -> Floats:
-    return catmull_rom((rng.random() < 0.4,) * len(knots)) @ knots
+    path: Floats = catmull_rom((rng.random() < 0.4,) * len(knots)) @ knots
+    return path
 
 
 def tangle(rng: Generator) -> Floats:

@@ -19,7 +19,7 @@ class Stroke:
     spline: Floats  # (points, knots): `spline @ knots` is the curve, however the knots are moved
 
 
-Skeleton = list[Stroke]
+type Skeleton = list[Stroke]
 
 
 @cache

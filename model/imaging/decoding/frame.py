@@ -41,7 +41,7 @@ class Document(NamedTuple):
     frames: Callable[[int], Iterator[Frame]]  # from this index on, each decoded when its turn comes
 
     @staticmethod
-    def of_one_page(size: tuple[int, int], decode: Callable[[], Frame]) -> "Document":
+    def of_one_page(size: tuple[int, int], decode: Callable[[], Frame]) -> Document:
         return Document([size[0] * size[1]], lambda start: (decode() for _ in range(start, 1)))
 
     def frame(self, index: int) -> Frame:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
+lazy import pillow_heif
 
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import InputError, require
@@ -23,15 +24,17 @@ IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\."), 0)
 DECODER_BYTES = 8  # for each pixel, that a decoder may ask for on its own
 BAND_PIXELS = 1_000_000
 # What sets a picture upright, by its EXIF orientation.
-TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+TURNS = frozendict(
+    {
+        2: Image.Transpose.FLIP_LEFT_RIGHT,
+        3: Image.Transpose.ROTATE_180,
+        4: Image.Transpose.FLIP_TOP_BOTTOM,
+        5: Image.Transpose.TRANSPOSE,
+        6: Image.Transpose.ROTATE_270,
+        7: Image.Transpose.TRANSVERSE,
+        8: Image.Transpose.ROTATE_90,
+    }
+)
 
 for plugin in PLUGINS:  # left to itself, Pillow would load forty more
     importlib.import_module(f"PIL.{plugin}ImagePlugin")
@@ -45,7 +48,7 @@ def decoding(size: tuple[int, int] = (0, 0)) -> Iterator[None]:
     filters.insert(0, IGNORE_PILLOW)
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Image.DecompressionBombError:
         raise InputError(TOO_LARGE, "image_too_large") from None
@@ -69,8 +72,6 @@ def opened(data: bytes) -> Image.Image:
     try:
         return Image.open(io.BytesIO(data), formats=[plugin.upper() for plugin in PLUGINS])
     except UnidentifiedImageError:
-        import pillow_heif
-
         require(pillow_heif.is_supported(data), NOT_A_PICTURE, "not_a_picture")
         # Registering the plugin instead would change Pillow for the whole program.
         return pillow_heif.HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]

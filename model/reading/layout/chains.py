@@ -27,7 +27,7 @@ class Chain:
     doubtful: bool
 
     @staticmethod
-    def of(members: Integers, marks: Marks, heights: Floats) -> "Chain":
+    def of(members: Integers, marks: Marks, heights: Floats) -> Chain:
         x, y = marks.centre[members].T
         height = np.sort(heights[members])[len(members) // 2]
         padded = np.concatenate([y[:1], y, y[-1:]])

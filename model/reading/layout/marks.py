@@ -27,7 +27,7 @@ class Marks:
     doubtful: Mask  # marks that may well be dirt: faint, cut by the picture's edge, or beside the sheet
 
     @staticmethod
-    def of(points: Floats, origins: Integers, labels: Integers, dots: Mask, doubtful: Mask) -> "Marks":
+    def of(points: Floats, origins: Integers, labels: Integers, dots: Mask, doubtful: Mask) -> Marks:
         """`labels` names each point's mark, and is an index into `dots` and `doubtful`."""
         order = np.argsort(labels.astype(np.min_scalar_type(len(dots))), kind="stable")
         counts = np.bincount(labels, minlength=len(dots))
@@ -36,18 +36,18 @@ class Marks:
         return Marks(points.take(order, axis=0), origins[order], starts, dots[used], doubtful[used])
 
     @staticmethod
-    def none() -> "Marks":
+    def none() -> Marks:
         return Marks(np.zeros((0, 2)), *np.zeros((2, 0), int), *np.zeros((2, 0), bool))
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def only(self, kept: Mask) -> "Marks":
+    def only(self, kept: Mask) -> Marks:
         within, counts = np.repeat(kept, self.counts), self.counts[kept]
         points, origins = self.points.compress(within, axis=0), self.origins[within]
         return Marks(points, origins, np.cumsum(counts) - counts, self.dots[kept], self.doubtful[kept])
 
-    def levelled(self, angle: float) -> "Marks":
+    def levelled(self, angle: float) -> Marks:
         return replace(self, points=self.points @ rotation(angle)) if angle else self
 
     @cached_property

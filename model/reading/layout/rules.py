@@ -39,7 +39,7 @@ def rulings(darkness: Raster, noise: float, least: float, long: float) -> Raster
     if not lines.any():
         return None
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(above(lines, noise))
-    lengths = np.append(0, boxes[1:, cv2.CC_STAT_WIDTH]) / lines.shape[1]
+    lengths = np.r_[0, boxes[1:, cv2.CC_STAT_WIDTH]] / lines.shape[1]
     if lengths[lengths > long].sum() < least:
         return None
     usual = quantile(cv2.dilate(lines, np.ones((5, 1), np.uint8))[(lengths > long)[labels]], 0.8)

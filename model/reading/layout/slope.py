@@ -46,7 +46,7 @@ def page_slope(marks: Marks) -> float:
 def line_slope(points: Floats, page: float) -> float:
     """The angle at which the ink is lowest. Level is preferred, and then the page's slope."""
     hull = cv2.convexHull(points[:: 1 + len(points) // OUTLINE].astype(np.float32))[:, 0]
-    angles = np.append(ANGLES, page)
+    angles = np.concatenate([ANGLES, [page]])
     across = np.ptp(hull @ np.array([-np.sin(angles), np.cos(angles)], np.float32), axis=0)
     handicap = np.full(len(angles), OWN_HANDICAP)
     handicap[[LEVEL, -1]] = 1, PAGE_HANDICAP

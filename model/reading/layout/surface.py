@@ -31,7 +31,7 @@ class Surface:
     most_grain: float  # what seems rougher than this is dense writing
 
     @staticmethod
-    def of(darkness: Raster, page: FlatPage) -> "Surface":
+    def of(darkness: Raster, page: FlatPage) -> Surface:
         blocks, most = darkness[::BLOCK, ::BLOCK], ROUGHEST * page.grain
         light = light_on(blocks, page)
         lit = cv2.erode((light > SHADE).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
@@ -39,7 +39,7 @@ class Surface:
         grain = min(max(1, quantile(twists(darkness, BLOCK)[lit], 0.6)), most)
         return Surface(light, lit, np.zeros_like(blocks), grain, most)
 
-    def with_desk(self, darkness: Raster) -> "Surface":
+    def with_desk(self, darkness: Raster) -> Surface:
         """For a page whose rulings are gone, since squares in the shade are as rough as a desk."""
         texture = cv2.dilate(cv2.medianBlur(darkness[::BLOCK, ::BLOCK], 11), np.ones((9, 9), np.uint8))
         return replace(self, desk_grain=cv2.addWeighted(texture, 1, texture, 0, -self.fine_grain) * ~self.lit)

@@ -27,7 +27,7 @@ def stacked(grid: Grid, darkness: Raster) -> list[Grid]:
     ends = np.vstack([np.full_like(y[0], -np.inf), y[1:-1], np.full_like(y[0], np.inf)])
     tables = []
     for above, below in pairwise([-1, *gaps, len(edges)]):
-        cut = map(Rule.between, grid.vertical, ends[above + 1], ends[below])
+        cut = map(Rule.between, grid.vertical, ends[above + 1], ends[below], strict=False)
         if vertical := list(compress(cut, edges[above + 1 : below].sum(axis=0))):
             tables.append(Grid(grid.horizontal[above + 1 : below + 1], vertical))
     return tables

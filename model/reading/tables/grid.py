@@ -21,10 +21,10 @@ class Rule:
     drawn: Mask  # at each x
     strength: float = 0  # grey levels; 0 for the undrawn side of a table without a frame
 
-    def shifted(self, by: float | Floats) -> "Rule":
+    def shifted(self, by: float | Floats) -> Rule:
         return Rule(self.course + by, np.zeros_like(self.drawn))
 
-    def between(self, start: float, end: float) -> "Rule":
+    def between(self, start: float, end: float) -> Rule:
         along = np.arange(len(self.drawn))
         return replace(self, drawn=self.drawn & (along > start - STRIP) & (along < end + STRIP))
 
@@ -72,7 +72,7 @@ class Grid:
     vertical: list[Rule]
 
     @cached_property
-    def transposed(self) -> "Grid":
+    def transposed(self) -> Grid:
         return Grid(self.vertical, self.horizontal)
 
     @property
@@ -141,7 +141,7 @@ class Grid:
         drawn: Mask = np.diff(np.take_along_axis(so_far, ends, 0), axis=0) >= 0.7 * np.diff(ends, axis=0)
         return drawn
 
-    def with_foot_tilted(self, tilt: float) -> "Grid":
+    def with_foot_tilted(self, tilt: float) -> Grid:
         *rules, foot = self.horizontal
         run = np.arange(len(foot.course)) - self.junctions[0][-1].mean()
         return Grid([*rules, foot.shifted(tilt * run)], self.vertical)

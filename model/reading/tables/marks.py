@@ -32,7 +32,7 @@ class Marks:
     height: float  # of a usual character, in pixels
     strength: float  # of the ink, in grey levels
 
-    def where(self, chosen: Mask) -> "Marks":
+    def where(self, chosen: Mask) -> Marks:
         return Marks(
             self.x[chosen], self.y[chosen], self.mark[chosen], self.dark[chosen], self.height, self.strength
         )

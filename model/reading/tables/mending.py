@@ -49,7 +49,7 @@ def runs_of(following: dict[int, int], count: int) -> list[list[int]]:
     return runs
 
 
-def joined(run: list[int], pieces: Pieces, starts: "End", ends: "End") -> Ridge:
+def joined(run: list[int], pieces: Pieces, starts: End, ends: End) -> Ridge:
     trusted = [slice(starts.crest[piece], ends.crest[piece] + 1) for piece in run]
     (left, left_y), (right, right_y) = starts.tips[run[0]].tolist(), ends.tips[run[-1]].tolist()
     along = np.concatenate([[left], *(pieces.along[crests] for crests in trusted), [right]])

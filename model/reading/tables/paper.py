@@ -80,7 +80,9 @@ def is_used(layout: Layout) -> bool:
     filled = layout.filled()
     if not filled.any():
         return False
-    return min(filled.any(axis=0).mean(), filled.any(axis=1).mean()) >= SPREAD and not is_crossed(layout)
+    return float(min(filled.any(axis=0).mean(), filled.any(axis=1).mean())) >= SPREAD and not is_crossed(
+        layout
+    )
 
 
 def is_crossed(layout: Layout) -> bool:

@@ -60,7 +60,7 @@ class Pieces(NamedTuple):
     counts: Integers  # of each one's crests
 
     @staticmethod
-    def of(ridges: list[Ridge]) -> "Pieces":
+    def of(ridges: list[Ridge]) -> Pieces:
         along, across = np.concatenate([(ridge.along, ridge.across) for ridge in ridges], axis=1)
         return Pieces(along, across, np.array([len(ridge.along) for ridge in ridges]))
 
@@ -69,7 +69,7 @@ class Pieces(NamedTuple):
         starts: Integers = np.cumsum(self.counts) - self.counts
         return starts
 
-    def only(self, kept: Mask) -> "Pieces":
+    def only(self, kept: Mask) -> Pieces:
         within = np.repeat(kept, self.counts)
         return Pieces(self.along[within], self.across[within], self.counts[kept])
 
@@ -97,7 +97,7 @@ def crests(strips: Raster) -> tuple[Integers, Integers, Floats, Floats]:
     grain = np.sort(np.abs(smooth[4::16, ::8] - smooth[:-4:16, ::8]), axis=None) / FINE
     least = max(FAINTEST, ABOVE_GRAIN * float(grain[len(grain) // 4]))
     peaks = (smooth == cv2.dilate(smooth, np.ones((5, 1), np.uint8))) & (smooth >= round(FINE * least))
-    reach, width = VALLEYS[-1], smooth.shape[1]
+    reach, width = int(VALLEYS[-1]), smooth.shape[1]
     padded = cv2.copyMakeBorder(smooth, reach, reach, 0, 0, cv2.BORDER_CONSTANT).ravel()
     place = np.flatnonzero(peaks) + reach * width
     above, below = (padded[place + side * width * VALLEYS[:, None]].min(axis=0) for side in (-1, 1))

@@ -6,7 +6,7 @@ from typing import Literal
 from inkdigit.common.arrays import Floats
 from inkdigit.ink.line import Line
 
-Kind = Literal["table", "boxes"]
+type Kind = Literal["table", "boxes"]
 
 
 @dataclass(frozen=True)
