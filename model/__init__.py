@@ -12,7 +12,7 @@ from inkdigit.imaging.sources import AnySource, Strokes
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
 from inkdigit.reading.recogniser import Recogniser, load
-from inkdigit.reading.results import Answer, Block, Cell, Character, Reading
+from inkdigit.reading.results import Answer, Block, Cell, Character, PageError, Reading
 lazy from inkdigit.training.estimator import Classifier  # scikit-learn takes a second to load
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Character",
     "Classifier",
     "InputError",
+    "PageError",
     "Reading",
     "Recogniser",
     "load",
@@ -46,8 +47,12 @@ def read(
     symbols: str = SYMBOLS,
     min_confidence: float = MIN_CONFIDENCE,
     inside: bool = False,
+    turned: int | None = None,
 ) -> Reading:
-    """The numbers, lines and tables on every page. `symbols` says which characters to expect."""
+    """The numbers, lines and tables on every page. `symbols` says which characters to expect.
+
+    `turned` is the angle, clockwise in degrees, that sets the pages upright. Without it, that is guessed.
+    """
     return _shipped().read(
-        source, strokes=strokes, symbols=symbols, min_confidence=min_confidence, inside=inside
+        source, strokes=strokes, symbols=symbols, min_confidence=min_confidence, inside=inside, turned=turned
     )

@@ -16,7 +16,8 @@ MAY_USE = {
     "network": set(),
     "ink": set(),
     "imaging": {"ink"},
-    "reading": {"network", "ink", "imaging"},
+    "export": set(),
+    "reading": {"network", "ink", "imaging", "export"},
     "data": {"ink", "imaging"},
     "training": {"network", "ink", "imaging", "reading", "data"},
 }

@@ -22,7 +22,7 @@ from inkdigit.imaging.picture import Picture, is_pdf
 MAX_BODY = 25_000_000
 MAX_PARTS = 20
 MAX_CELLS = 100_000
-VALUES_A_CELL = 6  # its text, its confidence and its box
+VALUES_A_CELL = 10  # its text, its confidence, its box, its doubt and its guesses
 UPLOAD_SECONDS = 60
 MAX_ARRIVING = 4 * MAX_BODY
 SMALL_BODY = 250_000  # bytes; several lines of pen strokes fit
@@ -112,8 +112,9 @@ def batch_items(body: bytes) -> list[msgspec.Raw]:
 
 
 def sheet_blocks(body: bytes) -> list[Block]:
-    # Counted before anything is built: each cell and each row opens one list.
-    fits = body.count(b"[") <= MAX_CELLS + 1 and body.count(b",") <= VALUES_A_CELL * MAX_CELLS
+    # Counted before anything is built: each cell and each row opens one list, and so do guesses.
+    lists = body.count(b"[") - body.count(b'"guesses"')
+    fits = lists <= MAX_CELLS + 1 and body.count(b",") <= VALUES_A_CELL * MAX_CELLS
     require(fits, f"A sheet may have at most {MAX_CELLS:,} cells and rows in all.", "too_many_cells")
     return decode(
         body.removeprefix(BOM_UTF8), Sheet, "Send a JSON object with the blocks of a reading"

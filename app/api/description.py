@@ -58,7 +58,9 @@ def described(operation: Operation, schemas: Schemas) -> dict[str, Any]:
 def parameters(query: msgspec.Struct, schemas: Schemas) -> list[dict[str, Any]]:
     found = []
     for field in fields(type(query)):
-        schema = schemas.of(field.type) | {"default": getattr(query, field.name)}
+        schema, default = schemas.of(field.type), getattr(query, field.name)
+        # A query cannot say null: an option that may be None is left out.
+        schema |= schema.pop("anyOf")[0] if default is None else {"default": default}
         found.append(
             {"name": field.name, "in": "query", "description": schema.pop("description"), "schema": schema}
         )

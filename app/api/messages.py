@@ -35,6 +35,12 @@ class ReadOptions(PredictOptions):
     format: Annotated[Literal["json", "text", "csv", "xlsx"], about("One of json, text, csv and xlsx.")] = (
         "json"
     )
+    turned: Annotated[
+        Literal[0, 90, 180, 270] | None,
+        about(
+            "The angle, clockwise, that sets the page upright: 0, 90, 180 or 270. Without it, it is guessed."
+        ),
+    ] = None
 
 
 class PreviewOptions(Struct):
@@ -43,6 +49,12 @@ class PreviewOptions(Struct):
 
 class ExportOptions(Struct):
     format: Annotated[Literal["text", "csv", "xlsx"], about("One of text, csv and xlsx.")] = "csv"
+    decimal_mark: Annotated[
+        Literal["written", "own", "point", "comma"],
+        about(
+            "One mark for all numbers: point, comma, or own for the sheet's commonest. written changes none."
+        ),
+    ] = "written"
 
 
 File = Annotated[str, Meta(extra_json_schema={"format": "binary"})]

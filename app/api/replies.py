@@ -9,16 +9,18 @@ from fastapi import Response
 from inkdigit import Answer, InputError, Recogniser
 from inkdigit.app.api import metrics
 from inkdigit.app.api.bodies import batch_items, json_source, page_count, pixel_count, sheet_blocks
-from inkdigit.app.api.messages import PREVIEW_HEADERS, ReadOptions, Results
+from inkdigit.app.api.messages import PREVIEW_HEADERS, ExportOptions, ReadOptions, Results
 from inkdigit.app.api.queues import Steps
 from inkdigit.app.api.refusals import Refusal, as_json
 from inkdigit.common.errors import attempt, require
+from inkdigit.export.readings import FORMATS, export, export_blocks
+from inkdigit.export.rows import with_decimal_mark
 from inkdigit.imaging.inputs import Source
 from inkdigit.imaging.picture import MAX_PIXELS, Picture
-from inkdigit.reading.export import FORMATS, export, export_blocks
 from inkdigit.reading.pages import joined, without_characters
 
 MAX_BATCH_PIXELS = 4 * MAX_PIXELS
+MARKS = frozendict(point=".", comma=",", own=None)
 MAX_REPLY = 100_000_000  # bytes
 TOO_LONG = f"The JSON would exceed {MAX_REPLY // 10**6} MB; send fewer pages, or ask for another format."
 
@@ -38,7 +40,11 @@ def read_reply(recogniser: Recogniser, opened: Callable[[], Source], options: Re
     """A page at a time, so that other jobs have their turns in between."""
     source, pages, size = opened(), [], 0
     for page in recogniser.read_pages(
-        source, symbols=options.symbols, min_confidence=options.min_confidence, inside=options.inside
+        source,
+        symbols=options.symbols,
+        min_confidence=options.min_confidence,
+        inside=options.inside,
+        turned=options.turned,
     ):
         metrics.count([each.reason for each in page.digits] or ["blank"])
         if options.format == "json":
@@ -60,8 +66,11 @@ def preview_reply(source: Source, page: int) -> Response:
     return Response(jpeg, 200, headers, "image/jpeg")
 
 
-def export_reply(body: bytes, format: str) -> Response:
-    return as_file(export_blocks(sheet_blocks(body), format), format)
+def export_reply(body: bytes, options: ExportOptions) -> Response:
+    blocks = sheet_blocks(body)
+    if options.decimal_mark != "written":
+        blocks = with_decimal_mark(blocks, MARKS[options.decimal_mark])
+    return as_file(export_blocks(blocks, options.format), options.format)
 
 
 def as_file(content: bytes, format: str) -> Response:

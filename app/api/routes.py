@@ -29,7 +29,7 @@ from inkdigit.app.api.operations import Operation
 from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.refusals import as_json
 from inkdigit.app.api.replies import batch_reply, export_reply, preview_reply, read_reply
-from inkdigit.reading.export import FORMATS
+from inkdigit.export.readings import FORMATS
 from inkdigit.reading.weights import FORMAT
 
 JSON = "application/json"
@@ -100,7 +100,7 @@ class Api:
     async def export(self, request: Request, options: ExportOptions) -> Response:
         """Make a file of a reading that was edited"""
         body = await read_body(request)
-        return await self.large_jobs.run(lambda: export_reply(body, options.format), request)
+        return await self.large_jobs.run(lambda: export_reply(body, options), request)
 
     async def describe_model(self, request: Request, options: NoOptions) -> Response:
         """What is loaded, and how it was trained"""

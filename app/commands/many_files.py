@@ -13,7 +13,7 @@ from inkdigit.common.terminal import fail, tell, tell_passed_over
 from inkdigit.data.formats.listing import listing_of
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
-from inkdigit.reading.options import ReadOptions
+from inkdigit.reading.options import TURNS, ReadOptions
 from inkdigit.reading.recogniser import load
 
 # Work is estimated in bytes of input, and even the smallest file costs something.
@@ -29,6 +29,12 @@ def add_file_arguments(parser: argparse.ArgumentParser) -> None:
         "paths", nargs="+", type=Path, metavar="FILE", help="pictures, PDFs, or folders of them"
     )
     parser.add_argument("--symbols", help="the characters to expect, such as 0123456789 (default: all)")
+    parser.add_argument(
+        "--turned",
+        type=int,
+        choices=TURNS,
+        help="degrees clockwise that set pages upright (default: guessed)",
+    )
     add_model_option(parser)
     parser.add_argument("--min-confidence", type=float, default=MIN_CONFIDENCE, help="default: %(default)s")
 
@@ -36,7 +42,8 @@ def add_file_arguments(parser: argparse.ArgumentParser) -> None:
 def checked_options(arguments: argparse.Namespace) -> ReadOptions:
     """A bad option or weights file stops the command here, before any work."""
     recogniser_for(arguments.model)
-    return ReadOptions(SYMBOLS if arguments.symbols is None else arguments.symbols, arguments.min_confidence)
+    symbols = SYMBOLS if arguments.symbols is None else arguments.symbols
+    return ReadOptions(symbols, arguments.min_confidence, turned=arguments.turned)
 
 
 def files_in(paths: list[Path]) -> list[Path]:

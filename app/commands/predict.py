@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     use_one_thread()
     require(arguments.number or arguments.symbols is None, "--symbols has no effect without --number.")
+    require(arguments.number or arguments.turned is None, "--turned has no effect without --number.")
     options, files = many_files.checked_options(arguments), many_files.files_in(arguments.paths)
     work = partial(results_for, model=arguments.model, number=arguments.number, options=options)
     cost, failed = many_files.PAGE_COST if arguments.number else many_files.DIGIT_COST, 0
@@ -49,7 +51,7 @@ def results_for(files: list[Path], model: Path, number: bool, options: ReadOptio
     recogniser = many_files.recogniser_for(model)
 
     def number_in(file: Path) -> Reading:
-        return recogniser.read(one_page(file), symbols=options.symbols, min_confidence=options.min_confidence)
+        return recogniser.read(one_page(file), **asdict(options))
 
     if number:
         outcomes: list[Any] = [many_files.outcome_of(number_in, file) for file in files]

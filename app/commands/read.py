@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +15,14 @@ from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.common.terminal import Bars, tell
 from inkdigit.data.formats.listing import is_picture_name
 from inkdigit.data.formats.records import at
+from inkdigit.export.readings import FORMATS, export, export_files, format_of
 from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import content_of
-from inkdigit.reading.export import FORMATS, Outcome, export, export_files, format_of
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.pages import joined, without_characters
 from inkdigit.reading.results import Reading
+
+type Outcome = Reading | InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -75,9 +78,7 @@ def reading_of(
     file: Path, model: Path, options: ReadOptions, format: str, progress: Progress = silent
 ) -> Reading:
     picture = Picture(content_of(file))
-    pages = many_files.recogniser_for(model).read_pages(
-        picture, symbols=options.symbols, min_confidence=options.min_confidence
-    )
+    pages = many_files.recogniser_for(model).read_pages(picture, **asdict(options))
     wanted = pages if format == "json" else map(without_characters, pages)
     return joined(tracked(wanted, "Reading pages", progress, picture.page_count))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
-from inkdigit.common.errors import require
+from inkdigit.common.errors import InputError, attempt, require
 from inkdigit.imaging.decoding.arrays import array_document
 from inkdigit.imaging.decoding.frame import Document
 from inkdigit.imaging.decoding.images import file_document, image_document
@@ -52,6 +52,21 @@ class Picture:
     def pages(self) -> Iterator[Page]:
         with enough_memory():
             yield from map(page_of, self.document.frames(0), itertools.count(1))
+
+    def pages_or_errors(self) -> Iterator[Page | InputError]:
+        """A page that cannot be decoded has its error in its place, and the pages after it still come."""
+        frames = self.document.frames(0)
+
+        @enough_memory()
+        def next_page(number: int) -> Page:
+            return page_of(next(frames), number)
+
+        for number in range(1, self.page_count + 1):
+            page = attempt(next_page, number)
+            if isinstance(page, InputError):
+                frames = self.document.frames(number)  # an error ends a generator
+            yield page
+            del page  # before the next one is decoded
 
     @enough_memory()
     def preview(self, number: int = 1, side: int = PREVIEW_SIDE) -> Preview:

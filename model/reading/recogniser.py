@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal, overload
 
 from inkdigit.common.cores import keep_freed_memory
@@ -12,6 +13,7 @@ from inkdigit.imaging.sources import AnySource, Strokes, is_one_file, source_fro
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading import weights
 from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
+from inkdigit.reading.documents import read_document
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions, check_confidence
 from inkdigit.reading.pages import joined, read_page
@@ -84,10 +86,19 @@ class Recogniser:
         symbols: str = SYMBOLS,
         min_confidence: float = MIN_CONFIDENCE,
         inside: bool = False,
+        turned: int | None = None,
     ) -> Reading:
-        """The numbers, lines and tables on every page. `symbols` says which characters to expect."""
+        """The numbers, lines and tables on every page. `symbols` says which characters to expect.
+
+        `turned` is the angle, clockwise in degrees, that sets the pages upright. Without it, that is guessed.
+        """
         pages = self.read_pages(
-            source, strokes=strokes, symbols=symbols, min_confidence=min_confidence, inside=inside
+            source,
+            strokes=strokes,
+            symbols=symbols,
+            min_confidence=min_confidence,
+            inside=inside,
+            turned=turned,
         )
         return joined(pages)
 
@@ -99,13 +110,15 @@ class Recogniser:
         symbols: str = SYMBOLS,
         min_confidence: float = MIN_CONFIDENCE,
         inside: bool = False,
+        turned: int | None = None,
     ) -> Iterator[Reading]:
         """A reading for each page. A page is decoded only when its reading is asked for."""
-        options = ReadOptions(symbols, min_confidence, inside)
+        options = ReadOptions(symbols, min_confidence, inside, turned)
         opened = source_from(source, strokes)
-        pages = opened.pages() if isinstance(opened, Picture) else [opened]
-        # Unlike a loop, `map` lets go of one page before it decodes the next.
-        return map(lambda page: read_page(self.lines, page, options), pages)  # noqa: C417
+        read = partial(read_page, self.lines, options=options)
+        return (
+            read_document(opened, read, self.identity) if isinstance(opened, Picture) else map(read, [opened])
+        )
 
 
 def load(path: str | os.PathLike[str] = "shipped") -> Recogniser:

@@ -5,8 +5,11 @@ from typing import Any, Literal
 
 import msgspec
 
-type Box = list[float]
-"""x, y, width and height in the input's coordinates."""
+from inkdigit.common.cells import Block as Block
+from inkdigit.common.cells import Box as Box
+from inkdigit.common.cells import Cell as Cell
+from inkdigit.common.cells import text_of
+from inkdigit.export.readings import save
 
 
 class Answer(msgspec.Struct):
@@ -29,29 +32,6 @@ class Character(Answer, omit_defaults=True):
     image: str | None = None
 
 
-class Cell(msgspec.Struct):
-    """A number of a line, or a cell of a table. `confidence` is the chance that all of `text` is right."""
-
-    text: str
-    confidence: float
-    box: Box
-
-
-class Block(msgspec.Struct):
-    """Lines or a table. `turned` is the angle, clockwise in degrees, that set the page upright."""
-
-    kind: Literal["lines", "table"]
-    page: int
-    turned: int
-    box: Box
-    rows: list[list[Cell]]
-
-    @property
-    def text(self) -> str:
-        between = "\t" if self.kind == "table" else " "
-        return "\n".join(between.join(cell.text for cell in row) for row in self.rows)
-
-
 class LineView(msgspec.Struct):
     """The line network's input, as a PNG, and for each column of it the chance of each of `symbols`."""
 
@@ -61,16 +41,26 @@ class LineView(msgspec.Struct):
     outputs: list[list[float]]
 
 
+class PageError(msgspec.Struct):
+    """Why one page of a document could not be read."""
+
+    page: int
+    code: str
+    detail: str
+
+
 class Reading(msgspec.Struct, omit_defaults=True):
-    """`digits` has an entry for each character of `text` but white space. `lines` comes with `inside`."""
+    """`digits` has an entry for each character of `text` but white space. `lines` comes with `inside`.
+
+    `errors` names the pages that could not be read. Each has a lone `?` in its place.
+    """
 
     text: str
     blocks: list[Block]
     digits: list[Character]
     lines: list[LineView] | None = None
+    errors: list[PageError] = []
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes text, JSON, CSV or XLSX, as the suffix says."""
-        from inkdigit.reading.export import save  # which itself imports this module
-
-        save(self, path)
+        """Writes text, JSON, CSV or XLSX, as the suffix says, with any edits of the cells."""
+        save(msgspec.structs.replace(self, text=text_of(self.blocks)), path)

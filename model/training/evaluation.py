@@ -63,7 +63,8 @@ def evaluate(reader: DigitReader, samples: Iterable[Sample]) -> Evaluation:
         answers = reader.answers([None if each.is_blank else each.ink for each in chunk])
         for sample, answer in zip(chunk, answers, strict=True):
             guess = answer.outputs.index(answer.confidence)
-            if answer.digit is None and (sample.label == NO_DIGIT or sample.is_blank):
+            # A blank or a tap never reaches the network, so its outputs are all 0 and hold no best guess.
+            if answer.digit is None and (sample.label == NO_DIGIT or not answer.confidence):
                 guess = NO_DIGIT
             if sample.label != NO_DIGIT:
                 band = min(int(answer.confidence * BINS), BINS - 1)

@@ -21,11 +21,11 @@ from PIL import Image
 
 from inkdigit.common.errors import InputError
 from inkdigit.data.formats.sources import file_samples
+from inkdigit.export.readings import FORMATS
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.network.architecture import Architecture
 from inkdigit.network.recurrent import build
 from inkdigit.reading import weights
-from inkdigit.reading.export import FORMATS
 from tests.app.documents import document, empty_pdf, raw, sheet
 from tests.photos import coverage, encoded, neat, number, painted, strokes
 

@@ -108,3 +108,39 @@ def test_edited_blocks_are_exported_and_nothing_becomes_a_formula(client):
 def test_a_reading_exports_as_it_came(client):
     reading = client.post("/read", **raw(PDF)).json()
     assert client.post("/export", json=reading).content == client.post("/read?format=csv", **raw(PDF)).content
+
+
+def test_export_follows_doubtful_and_takes_cells_without_it(client):
+    edited = sheet([["1", "?", "3", "4"]])
+    changes = [{"confidence": 0.5}, {"doubtful": False}, {"doubtful": True, "confidence": 0.95}]
+    changes.append({"doubtful": True, "guesses": ["4", "9"]})
+    for cell, change in zip(edited["blocks"][0]["rows"][0], changes, strict=True):
+        cell |= change
+    book = openpyxl.load_workbook(io.BytesIO(client.post("/export?format=xlsx", json=edited).content))
+    assert [bool(cell.fill.fill_type) for cell in book.active[1]] == [True, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("mark", "text"),
+    [("written", "1,5 2.5 3,5"), ("own", "1,5 2,5 3,5"), ("comma", "1,5 2,5 3,5"), ("point", "1.5 2.5 3.5")],
+)
+def test_export_writes_one_decimal_mark_on_request(client, mark, text):
+    edited = sheet([["1,5", "2.5", "3,5"]], "lines")
+    assert client.post(f"/export?format=text&decimal_mark={mark}", json=edited).text == f"{text}\n"
+
+
+@pytest.mark.parametrize("lying", [0, 90, 180, 270])
+def test_a_given_turn_is_not_guessed_again(client, lying):
+    content = encoded(page_with("2745").rotate(lying, expand=True))
+    right, wrong = (
+        client.post(f"/read?turned={each}", **raw(content)).json() for each in (lying, (lying + 180) % 360)
+    )
+    assert (right["text"], right["blocks"][0]["turned"]) == ("2745", lying)
+    assert wrong["text"] != "2745"
+    assert {block["turned"] for block in wrong["blocks"]} <= {(lying + 180) % 360}
+
+
+def test_only_quarter_turns_are_taken(client):
+    assert client.post("/read?turned=45", json=NUMBER).json()["code"] == "invalid_option"
+    with pytest.raises(inkdigit.InputError, match="turned"):
+        inkdigit.read(NUMBER, turned=45)

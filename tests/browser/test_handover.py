@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from inkdigit.reading.numerals import decimal_mark, number_in
+from inkdigit.export.numerals import decimal_mark, number_in
 from tests.browser.gestures import clipboard, corrections, downloaded
 from tests.browser.replies import MARKS, block, cell, open_review
 

@@ -7,7 +7,8 @@ import pandas
 import pytest
 
 from inkdigit import Block, Cell, InputError, Reading
-from inkdigit.reading.export import export_blocks, export_files
+from inkdigit.export.readings import export_blocks, export_files
+from inkdigit.export.rows import with_decimal_mark
 
 BOX = [0, 0, 1, 1]
 
@@ -155,3 +156,105 @@ def test_save_refuses_what_it_cannot_write(tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
         reading().save(tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "pattern"),
+    [
+        ("2½", 2.5, "# ?/?"),
+        ("-½", -0.5, "# ?/?"),
+        ("$12.50", 12.5, '"$"0.00'),
+        ("-$1,234.50", -1234.5, '"$"#,##0.00'),
+        ("12 €", 12, '0" €"'),
+        ("3,5€", 3.5, '0.0"€"'),
+        ("£3", 3, '"£"0'),
+        ("12%", 0.12, "0%"),
+        ("0.7 %", 0.007, "0.0 %"),
+        ("-20°", -20, '0"°"'),
+    ],
+)
+def test_halves_and_units_are_numbers_in_a_fitting_format(text, value, pattern):
+    (cell,) = xlsx_row(text)
+    assert (cell.data_type, cell.value, cell.number_format) == ("n", value, pattern)
+    assert csv_rows(export_blocks([block([text])], "csv")) == [[text]]
+
+
+@pytest.mark.parametrize("text", ["$", "%", "$5%", "2.5½", "½2", "-$-5", "--5", "20°30", "$007"])
+def test_other_uses_of_those_signs_stay_text(text):
+    assert xlsx_row(text)[0].value == text
+
+
+def test_the_tint_follows_doubtful_until_a_confidence_of_1_clears_it():
+    words, sure = Cell("?", 0.99, BOX, doubtful=False), Cell("2", 0.6, BOX, doubtful=False)
+    row = xlsx_row(words, sure, Cell("3", 0.99, BOX, doubtful=True), Cell("4", 1, BOX, doubtful=True))
+    assert [bool(cell.fill.fill_type) for cell in row] == [False, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("rows", "tinted"),
+    [
+        ([["12.000"], ["350"]], True),
+        ([["12,000"], ["350"]], True),
+        ([["$12.000"], ["$15.500"]], True),
+        ([["12.000", "2.5"], ["350", "3.5"]], True),
+        ([["12.000"], ["0.350"]], False),
+        ([["12.000"], ["3,5"]], False),
+        ([["12.000"], ["1.200.000"]], False),
+        ([["12.000", "2.5"], ["11.982", "3.5"]], False),
+    ],
+)
+def test_a_mark_that_may_part_thousands_is_tinted_unless_its_column_settles_it(rows, tinted):
+    sheet = worksheet(export_blocks([block(*rows)], "xlsx"))
+    assert bool(sheet["A1"].fill.fill_type) == tinted
+
+
+def test_thousands_never_become_a_small_number_where_the_column_shows_them():
+    assert worksheet(export_blocks([block(["12.000"], ["1.200.000"])], "xlsx"))["A1"].value == "12.000"
+
+
+@pytest.mark.parametrize(
+    ("mark", "expected"),
+    [
+        (".", ["2.5", "1,234.50 €", "3.5", "1.250", "1.2.2027"]),
+        (",", ["2,5", "1.234,50 €", "3,5", "1,250", "1.2.2027"]),
+        (None, ["2,5", "1.234,50 €", "3,5", "1,250", "1.2.2027"]),
+    ],
+)
+def test_all_numbers_can_have_one_decimal_mark(mark, expected):
+    table = block(["2,5", "1.234,50 €", "3.5"], ["1,250", "1.2.2027", ""])
+    assert with_decimal_mark([table], mark)[0].text.replace("\n", "\t").split("\t")[:5] == expected
+
+
+def test_a_mark_whose_meaning_is_open_is_not_rewritten():
+    assert with_decimal_mark([block(["12.000"], ["350"])], ",")[0].text == "12.000\n350"
+
+
+def test_a_csv_never_starts_like_a_sylk_file():
+    for content in (
+        export_blocks([block(["ID", "1"])], "csv"),
+        export_files([("ID", reading(block(["1"])))], "csv"),
+    ):
+        assert not content.startswith(b"ID")
+        assert csv_rows(content) == [["ID", "1"]]
+
+
+def test_a_second_worksheet_traces_rows_to_pages():
+    first, third = block(["1"], ["2"]), block(["3"])
+    third.page = 3
+    book = openpyxl.load_workbook(io.BytesIO(export_blocks([first, third], "xlsx")))
+    assert list(book.active.values) == [(1,), (2,), (None,), (3,)]
+    assert list(book["Pages"].values) == [("page", "first row", "last row"), (1, 1, 2), (3, 4, 4)]
+    files = [("a.png", reading(first)), ("b.png", reading()), ("c.pdf", reading(first, third))]
+    book = openpyxl.load_workbook(io.BytesIO(export_files(files, "xlsx")))
+    assert list(book["Pages"].values)[1:] == [("a.png", 1, 1, 2), ("c.pdf", 1, 4, 5), ("c.pdf", 3, 7, 7)]
+    assert len(openpyxl.load_workbook(io.BytesIO(export_blocks([first], "xlsx"))).worksheets) == 1
+
+
+def test_an_edited_cell_is_saved_in_every_format(tmp_path):
+    table = reading(block(["1", "2"]))
+    table.blocks[0].rows[0][1].text = "7"
+    for name in ("a.txt", "a.json", "a.csv"):
+        table.save(tmp_path / name)
+    assert (tmp_path / "a.txt").read_text() == "1\t7\n"
+    assert json.loads((tmp_path / "a.json").read_bytes())["text"] == "1\t7"
+    assert (tmp_path / "a.csv").read_bytes() == b"1,7\r\n"
