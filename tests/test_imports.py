@@ -16,8 +16,9 @@ MAY_USE = {
     "network": set(),
     "ink": set(),
     "imaging": {"ink"},
-    "export": set(),
-    "reading": {"network", "ink", "imaging", "export"},
+    "forms": {"ink", "imaging"},
+    "export": {"forms"},
+    "reading": {"network", "ink", "imaging", "forms", "export"},
     "data": {"ink", "imaging"},
     "training": {"network", "ink", "imaging", "reading", "data"},
 }

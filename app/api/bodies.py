@@ -4,7 +4,7 @@ import asyncio
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from fastapi import Request
@@ -121,7 +121,20 @@ def sheet_blocks(body: bytes) -> list[Block]:
     ).blocks
 
 
+class Upload(NamedTuple):
+    field: str
+    name: str
+    content: bytes
+
+
 def uploaded_file(content_type: str, body: bytes) -> bytes:
+    pictures = [each.content for each in uploads_in(content_type, body) if each.field == "file"]
+    require(pictures, "The form has no picture in a field called file.", "no_input")
+    require(len(pictures) == 1, "The form has several pictures; send one.", "several_inputs")
+    return pictures[0]
+
+
+def uploads_in(content_type: str, body: bytes) -> list[Upload]:
     files: list[File] = []
     boundary = parse_options_header(content_type)[1].get(b"boundary")
     require(boundary, "The multipart Content-Type names no boundary.", "invalid_form")
@@ -135,8 +148,10 @@ def uploaded_file(content_type: str, body: bytes) -> bytes:
         parser.finalize()
     except FormParserError, ValueError:
         raise InputError("The multipart body is malformed.", "invalid_form") from None
-    pictures = [file.file_object for file in files if file.field_name == b"file"]
-    require(pictures, "The form has no picture in a field called file.", "no_input")
-    require(len(pictures) == 1, "The form has several pictures; send one.", "several_inputs")
-    pictures[0].seek(0)
-    return pictures[0].read()
+    return [upload_of(file) for file in files]
+
+
+def upload_of(file: File) -> Upload:
+    field, name = ((each or b"").decode(errors="replace") for each in (file.field_name, file.file_name))
+    file.file_object.seek(0)
+    return Upload(field, name, file.file_object.read())

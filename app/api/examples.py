@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import pybase64
 
-from inkdigit.app.api.messages import Batch, File, Form, Input, Sheet
+from inkdigit.app.api.messages import Batch, File, Form, FormAndPages, Input, Sheet
 from inkdigit.ink.glyph import coarse_glyph
 from inkdigit.ink.ink import drawing_from
 
@@ -23,6 +23,12 @@ def examples(media_type: str, kind: Any) -> dict[str, Any]:
         Input: inputs,
         Batch: {"items": {"items": list(inputs.values())}},
         Form: {"curl -F file=@seven.png": {"file": "(the bytes of seven.png)"}},
+        FormAndPages: {
+            "curl -F form=@form.json -F file=@scans.pdf": {
+                "form": "(the bytes of form.json)",
+                "file": ["(the bytes of scans.pdf)"],
+            }
+        },
         Sheet: {
             "table": {"blocks": [{"kind": "table", "page": 1, "turned": 0, "box": box, "rows": [[cell]]}]}
         },

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from inkdigit.forms.results import Record
 from inkdigit.imaging.inputs import Stroke
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.network.architecture import Architecture
@@ -89,6 +90,19 @@ class Form(Struct):
     """`file` is a PDF, or a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture."""
 
     file: File
+
+
+class FormAndPages(Struct):
+    """`form` is a form file whose picture is a data: URL. Each `file` is a picture or a PDF."""
+
+    form: File
+    file: list[File]
+
+
+class Records(Struct):
+    """One for each page, in order."""
+
+    records: list[Record]
 
 
 class Batch(Struct):

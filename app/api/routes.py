@@ -9,12 +9,14 @@ from inkdigit import Answer, Reading, Recogniser
 from inkdigit.app.api import metrics
 from inkdigit.app.api.batching import Batcher
 from inkdigit.app.api.bodies import read_body, read_input
+from inkdigit.app.api.forms import pile_reply
 from inkdigit.app.api.messages import (
     PREVIEW_HEADERS,
     Batch,
     ExportOptions,
     File,
     Form,
+    FormAndPages,
     Health,
     Input,
     ModelFacts,
@@ -22,6 +24,7 @@ from inkdigit.app.api.messages import (
     PredictOptions,
     PreviewOptions,
     ReadOptions,
+    Records,
     Results,
     Sheet,
 )
@@ -37,6 +40,7 @@ FILES = {"multipart/form-data": Form} | dict.fromkeys(
     ["application/octet-stream", "application/pdf", "image/*"], File
 )
 INPUT = frozendict({JSON: Input, **FILES})
+PILE = {"multipart/form-data": FormAndPages}
 SHEETS = frozendict(
     {FORMATS[name].media_type: kind for name, kind in [("text", str), ("csv", str), ("xlsx", File)]}
 )
@@ -51,6 +55,7 @@ class Api:
         self.operations = [
             Operation("POST /predict", self.predict, threshold, INPUT, {JSON: Answer}),
             Operation("POST /read", self.read, ReadOptions(min_confidence), INPUT, {JSON: Reading, **SHEETS}),
+            Operation("POST /read/form", self.read_form, nothing, PILE, {JSON: Records}),
             Operation("POST /predict/batch", self.predict_batch, threshold, {JSON: Batch}, {JSON: Results}),
             Operation(
                 "POST /preview", self.preview, PreviewOptions(), INPUT, {"image/jpeg": File}, PREVIEW_HEADERS
@@ -88,6 +93,16 @@ class Api:
         opened, is_small = await read_input(request)
         job = read_reply(self.recogniser, opened, options)
         return await (self.small_jobs if is_small else self.large_jobs).run_in_steps(job, request)
+
+    async def read_form(self, request: Request, options: NoOptions) -> Response:
+        """Read copies of one form
+
+        Each page gives a record, with a value for each of the form's fields and the checks that fail.
+        A page of another form, a blank page or a damaged file gives a record that is not `matched`.
+        """
+        content_type, body = request.headers.get("content-type", ""), await read_body(request)
+        job = pile_reply(self.recogniser, content_type, body, "json")
+        return await self.large_jobs.run_in_steps(job, request)
 
     async def preview(self, request: Request, options: PreviewOptions) -> Response:
         """Show one page as a JPEG

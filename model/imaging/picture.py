@@ -69,6 +69,10 @@ class Picture:
             del page  # before the next one is decoded
 
     @enough_memory()
+    def page(self, number: int) -> Page:
+        return page_of(self.document.frame(number - 1), number)
+
+    @enough_memory()
     def preview(self, number: int = 1, side: int = PREVIEW_SIDE) -> Preview:
         """A page in colour, upright, and with no side longer than `side` pixels."""
         missing = f"There is no page {number}; the pages are 1 to {self.page_count}."

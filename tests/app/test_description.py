@@ -34,6 +34,7 @@ def test_every_operation_has_an_id_and_a_summary(client):
         "/predict": "predict",
         "/predict/batch": "predict_batch",
         "/read": "read",
+        "/read/form": "read_form",
         "/preview": "preview",
         "/export": "export",
         "/model": "describe_model",

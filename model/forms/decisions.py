@@ -1,0 +1,69 @@
+"""Decides each field's value, and whether a person should look at it."""
+
+from collections.abc import Container, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from inkdigit.forms.checks import Check
+from inkdigit.forms.field import Field
+from inkdigit.forms.inference import miss_of, posteriors
+from inkdigit.forms.results import FieldReading, Record, Value
+from inkdigit.forms.values import FILLERS, Candidate, NBest, candidates_of, typed
+from inkdigit.ink.symbols import UNREAD
+
+SURE = 0.9
+OVERWHELMING = 0.999  # asked of a value that a check changed, or that is part of a failed check
+GUESSES = 3
+
+
+class Decision(NamedTuple):
+    fields: dict[str, FieldReading]
+    failed_checks: list[str]
+
+
+def decide(
+    fields: Sequence[Field], checks: Sequence[Check], n_best: Mapping[str, NBest], hidden: Container[str] = ()
+) -> Decision:
+    """`hidden` names the fields that are cut off or covered, in part or whole."""
+    lists = {name: glimpsed(texts) if name in hidden else texts for name, texts in n_best.items()}
+    candidates = {field.name: candidates_of(field, lists[field.name]) for field in fields}
+    beliefs = posteriors(candidates, checks)
+    ranks = {name: (-belief[:-1]).argsort(stable=True) for name, belief in beliefs.items()}
+    chosen = {name: candidates[name][rank[0]] for name, rank in ranks.items()}
+    failed = [check for check in checks if miss_of(check, chosen)]
+    suspects = {name for check in failed for name in check.names}
+    readings = {}
+    for field in fields:
+        name, best = field.name, chosen[field.name]
+        confidence = float(beliefs[name][ranks[name][0]])
+        changed = best is not candidates[name][0]
+        unsure = confidence < (OVERWHELMING if changed or name in suspects else SURE)
+        doubtful = unsure or not best.expected or name in hidden
+        guesses = [candidates[name][rank].text for rank in ranks[name][:GUESSES]] if doubtful else []
+        readings[name] = FieldReading(value_of(field, best), best.text, confidence, doubtful, guesses)
+    return Decision(readings, [check.text for check in failed])
+
+
+def glimpsed(n_best: NBest) -> NBest:
+    """What shows of a hidden field may be half its number, and nothing showing does not make it empty."""
+    return [(text if text.strip(FILLERS + " ") else UNREAD, chance / 2) for text, chance in n_best]
+
+
+def value_of(field: Field, candidate: Candidate) -> Value:
+    if not isinstance(value := candidate.value, Decimal):
+        return value
+    return int(value) if field.kind == "integer" and not value % 1 else float(value)
+
+
+def revised(record: Record, fields: Sequence[Field], checks: Sequence[Check]) -> Record:
+    """With the values and the failed checks that follow from its texts, which a person may have corrected."""
+    present = [field for field in fields if field.name in record.fields]
+    meant = {field.name: typed(field, record.fields[field.name].text) for field in present}
+    readings = {
+        field.name: replace(record.fields[field.name], value=value_of(field, meant[field.name]))
+        for field in present
+    }
+    failed = [check.text for check in checks if meant.keys() >= set(check.names) and miss_of(check, meant)]
+    return replace(record, fields=readings, failed_checks=failed)

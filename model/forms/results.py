@@ -1,0 +1,37 @@
+"""What `read_forms` gives. The service sends records as JSON."""
+
+import msgspec
+
+OWN_COLUMNS = ("file", "page", "doubtful", "failed_checks", "reason")
+Value = int | float | str | None
+
+
+class FieldReading(msgspec.Struct):
+    """`value` is null if the field is empty, and also if `text` is no number where one is expected.
+
+    A doubtful field has up to three `guesses`. `box` is x, y, width and height on its own page.
+    `image` is the upright crop of a field of the kind `picture`, as a data: URL.
+    """
+
+    value: Value = None
+    text: str = ""
+    confidence: float = 1
+    doubtful: bool = False
+    guesses: list[str] = []
+    box: list[float] = []
+    image: str | None = None
+
+
+class Record(msgspec.Struct):
+    """One page. If it is not `matched`, `reason` is other_form, blank or an error's code.
+
+    `turned` is the angle, clockwise in degrees, that sets the page as the form's picture is.
+    """
+
+    file: str
+    page: int
+    matched: bool
+    reason: str | None = None
+    failed_checks: list[str] = []
+    fields: dict[str, FieldReading] = {}
+    turned: int = 0
