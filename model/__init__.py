@@ -5,12 +5,16 @@
 7
 """
 
+from concurrent.futures import Executor
 from functools import cache
 
 from inkdigit.common.errors import InputError
+from inkdigit.forms.form import FormSource
+from inkdigit.forms.results import FieldReading, Record
 from inkdigit.imaging.sources import AnySource, Strokes
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
+from inkdigit.reading.piles import Paths, Pile
 from inkdigit.reading.recogniser import Recogniser, load
 from inkdigit.reading.results import Answer, Block, Cell, Character, PageError, Reading
 lazy from inkdigit.training.estimator import Classifier  # scikit-learn takes a second to load
@@ -21,13 +25,17 @@ __all__ = [
     "Cell",
     "Character",
     "Classifier",
+    "FieldReading",
     "InputError",
     "PageError",
+    "Pile",
     "Reading",
     "Recogniser",
+    "Record",
     "load",
     "predict",
     "read",
+    "read_forms",
 ]
 
 _shipped = cache(load)
@@ -56,3 +64,11 @@ def read(
     return _shipped().read(
         source, strokes=strokes, symbols=symbols, min_confidence=min_confidence, inside=inside, turned=turned
     )
+
+
+def read_forms(paths: Paths, form: FormSource, *, executor: Executor | None = None) -> Pile:
+    """A record for each page of these files and folders, which hold copies of one form.
+
+    `form` is a form file's path, or what one holds. The work is done in this process, or by the `executor`.
+    """
+    return _shipped().read_forms(paths, form, executor=executor)

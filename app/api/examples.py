@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import pybase64
 
-from inkdigit.app.api.messages import Batch, File, Form, FormAndPages, Input, Sheet
+from inkdigit.app.api.messages import Batch, EditedPile, File, Form, FormAndPages, Input, Sheet
 from inkdigit.ink.glyph import coarse_glyph
 from inkdigit.ink.ink import drawing_from
 
@@ -27,6 +27,12 @@ def examples(media_type: str, kind: Any) -> dict[str, Any]:
             "curl -F form=@form.json -F file=@scans.pdf": {
                 "form": "(the bytes of form.json)",
                 "file": ["(the bytes of scans.pdf)"],
+            }
+        },
+        EditedPile: {
+            "pile": {
+                "fields": ["votes"],
+                "records": [{"file": "a.png", "page": 1, "matched": True, "fields": {"votes": {"value": 7}}}],
             }
         },
         Sheet: {

@@ -44,6 +44,11 @@ class ReadOptions(PredictOptions):
     ] = None
 
 
+class PileOptions(Struct):
+    format: Annotated[Literal["json", "csv", "xlsx"], about("One of json, csv and xlsx.")] = "json"
+    decimal_mark: Annotated[Literal["point", "comma"], about("In a CSV's numbers: point or comma.")] = "point"
+
+
 class PreviewOptions(Struct):
     page: Annotated[int, about("The number of a page, counted from 1.", ge=1)] = 1
 
@@ -103,6 +108,15 @@ class Records(Struct):
     """One for each page, in order."""
 
     records: list[Record]
+
+
+class EditedPile(Records):
+    """Records as they came or after editing. `fields` names the columns, in order.
+
+    Each field's `value` is written, or else its `text`, or else its `image`.
+    """
+
+    fields: list[str]
 
 
 class Batch(Struct):

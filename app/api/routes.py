@@ -9,10 +9,11 @@ from inkdigit import Answer, Reading, Recogniser
 from inkdigit.app.api import metrics
 from inkdigit.app.api.batching import Batcher
 from inkdigit.app.api.bodies import read_body, read_input
-from inkdigit.app.api.forms import pile_reply
+from inkdigit.app.api.forms import edited_pile_reply, pile_reply
 from inkdigit.app.api.messages import (
     PREVIEW_HEADERS,
     Batch,
+    EditedPile,
     ExportOptions,
     File,
     Form,
@@ -21,6 +22,7 @@ from inkdigit.app.api.messages import (
     Input,
     ModelFacts,
     NoOptions,
+    PileOptions,
     PredictOptions,
     PreviewOptions,
     ReadOptions,
@@ -44,6 +46,7 @@ PILE = {"multipart/form-data": FormAndPages}
 SHEETS = frozendict(
     {FORMATS[name].media_type: kind for name, kind in [("text", str), ("csv", str), ("xlsx", File)]}
 )
+RECORDS = frozendict({JSON: Records, FORMATS["csv"].media_type: str, FORMATS["xlsx"].media_type: File})
 
 
 class Api:
@@ -55,12 +58,13 @@ class Api:
         self.operations = [
             Operation("POST /predict", self.predict, threshold, INPUT, {JSON: Answer}),
             Operation("POST /read", self.read, ReadOptions(min_confidence), INPUT, {JSON: Reading, **SHEETS}),
-            Operation("POST /read/form", self.read_form, nothing, PILE, {JSON: Records}),
+            Operation("POST /read/form", self.read_form, PileOptions(), PILE, RECORDS),
             Operation("POST /predict/batch", self.predict_batch, threshold, {JSON: Batch}, {JSON: Results}),
             Operation(
                 "POST /preview", self.preview, PreviewOptions(), INPUT, {"image/jpeg": File}, PREVIEW_HEADERS
             ),
             Operation("POST /export", self.export, ExportOptions(), {JSON: Sheet}, SHEETS),
+            Operation("POST /export/form", self.export_form, PileOptions("csv"), {JSON: EditedPile}, RECORDS),
             Operation("GET /model", self.describe_model, nothing, {}, {JSON: ModelFacts}),
             Operation("GET /healthz", self.check_health, nothing, {}, {JSON: Health}),
             Operation("GET /metrics", self.report_metrics, nothing, {}, {"text/plain": str}),
@@ -94,14 +98,14 @@ class Api:
         job = read_reply(self.recogniser, opened, options)
         return await (self.small_jobs if is_small else self.large_jobs).run_in_steps(job, request)
 
-    async def read_form(self, request: Request, options: NoOptions) -> Response:
+    async def read_form(self, request: Request, options: PileOptions) -> Response:
         """Read copies of one form
 
         Each page gives a record, with a value for each of the form's fields and the checks that fail.
         A page of another form, a blank page or a damaged file gives a record that is not `matched`.
         """
         content_type, body = request.headers.get("content-type", ""), await read_body(request)
-        job = pile_reply(self.recogniser, content_type, body, "json")
+        job = pile_reply(self.recogniser, content_type, body, options)
         return await self.large_jobs.run_in_steps(job, request)
 
     async def preview(self, request: Request, options: PreviewOptions) -> Response:
@@ -116,6 +120,11 @@ class Api:
         """Make a file of a reading that was edited"""
         body = await read_body(request)
         return await self.large_jobs.run(lambda: export_reply(body, options), request)
+
+    async def export_form(self, request: Request, options: PileOptions) -> Response:
+        """Make a file of records that were edited"""
+        body = await read_body(request)
+        return await self.large_jobs.run(lambda: edited_pile_reply(body, options), request)
 
     async def describe_model(self, request: Request, options: NoOptions) -> Response:
         """What is loaded, and how it was trained"""

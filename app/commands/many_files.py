@@ -10,7 +10,7 @@ from inkdigit.common.cores import core_count, in_parallel
 from inkdigit.common.errors import InputError, attempt, require
 from inkdigit.common.progress import Progress, tracked
 from inkdigit.common.terminal import fail, tell, tell_passed_over
-from inkdigit.data.formats.listing import listing_of
+from inkdigit.imaging.listing import listing_of
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
 from inkdigit.reading.options import TURNS, ReadOptions

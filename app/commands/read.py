@@ -7,15 +7,15 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from inkdigit.app.commands import many_files
+from inkdigit.app.commands import many_files, read_forms
 from inkdigit.common.cores import use_one_thread
 from inkdigit.common.errors import InputError, require
 from inkdigit.common.files import check_writable, replacing
 from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.common.terminal import Bars, tell
-from inkdigit.data.formats.listing import is_picture_name
 from inkdigit.data.formats.records import at
 from inkdigit.export.readings import FORMATS, export, export_files, format_of
+from inkdigit.imaging.listing import is_picture_name
 from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import content_of
 from inkdigit.reading.options import ReadOptions
@@ -29,10 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     many_files.add_file_arguments(parser)
     parser.add_argument("--format", choices=FORMATS, help="default: by the suffix of --out, or else text")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write here instead of printing")
+    parser.add_argument("--form", type=Path, metavar="FILE", help="a form file; each page then gives one row")
 
 
 def run(arguments: argparse.Namespace) -> None:
     use_one_thread()
+    if arguments.form:
+        format = arguments.format or (None if arguments.out else "csv")
+        read_forms.run(arguments, chosen_format(format, arguments.out))
+        return
     out, format = arguments.out, chosen_format(arguments.format, arguments.out)
     options, files = many_files.checked_options(arguments), many_files.files_in(arguments.paths)
     if out:

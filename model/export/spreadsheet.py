@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ class SheetCell(NamedTuple):
 type Rows = Sequence[Sequence[SheetCell]]
 
 
-def as_csv(rows: Rows) -> bytes:
+def as_csv(rows: Iterable[Sequence[SheetCell]]) -> bytes:
     file = io.StringIO()
     for row in rows:
         texts = [inert(cell.text) for cell in row]

@@ -4,16 +4,14 @@ from collections.abc import Container, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from inkdigit.common.cells import SURE
 from inkdigit.forms.checks import Check
 from inkdigit.forms.field import Field
 from inkdigit.forms.inference import miss_of, posteriors
-from inkdigit.forms.results import FieldReading, Record, Value
-from inkdigit.forms.values import FILLERS, Candidate, NBest, candidates_of, typed
+from inkdigit.forms.results import FieldReading, Value
+from inkdigit.forms.values import FILLERS, Candidate, NBest, candidates_of
 from inkdigit.ink.symbols import UNREAD
 
-SURE = 0.9
 OVERWHELMING = 0.999  # asked of a value that a check changed, or that is part of a failed check
 GUESSES = 3
 
@@ -55,15 +53,3 @@ def value_of(field: Field, candidate: Candidate) -> Value:
     if not isinstance(value := candidate.value, Decimal):
         return value
     return int(value) if field.kind == "integer" and not value % 1 else float(value)
-
-
-def revised(record: Record, fields: Sequence[Field], checks: Sequence[Check]) -> Record:
-    """With the values and the failed checks that follow from its texts, which a person may have corrected."""
-    present = [field for field in fields if field.name in record.fields]
-    meant = {field.name: typed(field, record.fields[field.name].text) for field in present}
-    readings = {
-        field.name: replace(record.fields[field.name], value=value_of(field, meant[field.name]))
-        for field in present
-    }
-    failed = [check.text for check in checks if meant.keys() >= set(check.names) and miss_of(check, meant)]
-    return replace(record, fields=readings, failed_checks=failed)

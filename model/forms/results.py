@@ -1,5 +1,7 @@
 """What `read_forms` gives. The service sends records as JSON."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 OWN_COLUMNS = ("file", "page", "doubtful", "failed_checks", "reason")
@@ -35,3 +37,20 @@ class Record(msgspec.Struct):
     failed_checks: list[str] = []
     fields: dict[str, FieldReading] = {}
     turned: int = 0
+
+
+def columns_of(names: Sequence[str]) -> list[str]:
+    return [*OWN_COLUMNS[:2], *names, *OWN_COLUMNS[2:]]
+
+
+def row_of(record: Record, names: Sequence[str]) -> dict[str, Value]:
+    """Writing that is no number stands as its text, so that it cannot pass for an empty field."""
+    fields = {name: record.fields.get(name, FieldReading()) for name in names}
+    return {
+        "file": record.file,
+        "page": record.page,
+        **{name: each.text or None if each.value is None else each.value for name, each in fields.items()},
+        "doubtful": "; ".join(name for name, each in fields.items() if each.doubtful),
+        "failed_checks": "; ".join(record.failed_checks),
+        "reason": record.reason,
+    }

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from functools import partial
 from typing import Literal, overload
 
 from inkdigit.common.cores import keep_freed_memory
 from inkdigit.common.errors import InputError, require
+from inkdigit.forms.form import FormSource, load_form
 from inkdigit.imaging.inputs import ink_of
 from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import AnySource, Strokes, is_one_file, source_from
@@ -17,6 +19,7 @@ from inkdigit.reading.documents import read_document
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions, check_confidence
 from inkdigit.reading.pages import joined, read_page
+from inkdigit.reading.piles import Paths, Pile, read_pile
 from inkdigit.reading.results import Answer, Reading
 
 
@@ -119,6 +122,10 @@ class Recogniser:
         return (
             read_document(opened, read, self.identity) if isinstance(opened, Picture) else map(read, [opened])
         )
+
+    def read_forms(self, paths: Paths, form: FormSource, *, executor: Executor | None = None) -> Pile:
+        """A record for each page of these files and folders. An `executor` shares out the work."""
+        return read_pile(self.lines, load_form(form), paths, executor)
 
 
 def load(path: str | os.PathLike[str] = "shipped") -> Recogniser:

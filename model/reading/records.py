@@ -6,7 +6,7 @@ import cv2
 import pybase64
 
 from inkdigit.common.arrays import Raster
-from inkdigit.common.errors import InputError, attempt
+from inkdigit.common.errors import InputError
 from inkdigit.forms.crops import box_of, crop_of
 from inkdigit.forms.decisions import decide
 from inkdigit.forms.form import Form
@@ -30,11 +30,12 @@ def records_in(
         yield Record(name, (pages.start or 0) + 1, matched=False, reason=error.code)
         return
     for number in range(1, picture.page_count + 1)[pages]:
-        page = attempt(picture.page, number)
-        if isinstance(page, InputError):
-            yield Record(name, number, matched=False, reason=page.code)
-        else:
-            yield record_of(reader, form, name, page)
+        try:
+            record = record_of(reader, form, name, picture.page(number))
+        except Exception as error:  # even a fault of ours must not lose the other pages
+            reason = error.code if isinstance(error, InputError) else "internal_error"
+            record = Record(name, number, matched=False, reason=reason)
+        yield record
 
 
 def record_of(reader: LineReader, form: Form, name: str, page: Page) -> Record:

@@ -37,6 +37,7 @@ def test_every_operation_has_an_id_and_a_summary(client):
         "/read/form": "read_form",
         "/preview": "preview",
         "/export": "export",
+        "/export/form": "export_form",
         "/model": "describe_model",
         "/healthz": "check_health",
         "/metrics": "report_metrics",

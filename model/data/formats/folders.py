@@ -6,8 +6,8 @@ from pathlib import Path
 from inkdigit.common.errors import require
 from inkdigit.data.formats.label_lists import entries_of
 from inkdigit.data.formats.labels import is_class, is_text
-from inkdigit.data.formats.listing import Listing, listing_of
 from inkdigit.data.formats.records import DataSet, Record
+from inkdigit.imaging.listing import Listing, listing_of
 from inkdigit.imaging.sources import source_from
 
 

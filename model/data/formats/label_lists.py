@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from inkdigit.common.errors import InputError, require
 from inkdigit.data.formats.labels import is_class, is_written_in_symbols, label_column_in
-from inkdigit.data.formats.listing import is_picture_name
 from inkdigit.data.formats.text import SEPARATORS, Row, cell_at, filled_width, rows_of
+from inkdigit.imaging.listing import is_picture_name
 
 TRIED_ROWS = 50
 COUNTED_HEADER = ["0", "1"]  # what pandas calls columns that have no names
