@@ -11,16 +11,12 @@ PROCESS = PdfProcess()
 
 
 def picture_of(content: bytes) -> Picture:
-    return PdfPicture(content) if is_pdf(content) else Picture(content)
+    return Picture(remote_document(content) if is_pdf(content) else content)
 
 
-class PdfPicture(Picture):
-    def __init__(self, data: bytes) -> None:
-        counts = PROCESS.ask(data, pixel_counts)
-        self.page_count, self.pixel_count = len(counts), sum(counts)
-        self.document = Document(
-            counts, lambda start: map(partial(RemoteFrame, data), range(start, len(counts)))
-        )
+def remote_document(data: bytes) -> Document:
+    counts = PROCESS.ask(data, pixel_counts)
+    return Document(counts, lambda start: map(partial(RemoteFrame, data), range(start, len(counts))))
 
 
 class RemoteFrame(Frame):

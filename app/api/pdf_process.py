@@ -73,15 +73,14 @@ class PdfProcess:
 def answer_questions(seconds: float, memory: int) -> None:
     """The child's side. It ends with its parent, whose pipe then closes."""
     start_process()
-    if sys.platform == "linux":
-        with suppress(ValueError):  # the limit is lower already
-            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     data = b""
     document: Document | None = None
     while True:
+        limit_memory(None)
         new, question, arguments = pickle.load(sys.stdin.buffer)
         if new:
             data, document = new, None
+        limit_memory(memory + 2 * len(data))  # a command's file may be far larger than a request's
         watchdog = threading.Timer(seconds, os._exit, [1])
         watchdog.start()
         try:
@@ -93,6 +92,13 @@ def answer_questions(seconds: float, memory: int) -> None:
             watchdog.cancel()
         pickle.dump(answer, sys.stdout.buffer)
         sys.stdout.buffer.flush()
+
+
+def limit_memory(size: int | None) -> None:
+    if sys.platform == "linux":
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        with suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (size or most, most))
 
 
 if __name__ == "__main__":

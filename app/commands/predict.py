@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from inkdigit.app.api.pdf_pictures import picture_of
 from inkdigit.app.commands import many_files
 from inkdigit.common.cores import use_one_thread
 from inkdigit.common.errors import InputError, require
@@ -64,7 +65,7 @@ def results_for(files: list[Path], model: Path, number: bool, options: ReadOptio
 
 
 def one_page(file: Path) -> Picture:
-    picture = Picture(content_of(file))
+    picture = picture_of(content_of(file)).primary()
     several = f"This document has {picture.page_count} pages; the read command takes them all."
     require(picture.page_count == 1, several, "several_pages")
     return picture

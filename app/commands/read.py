@@ -7,6 +7,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from inkdigit.app.api.pdf_pictures import picture_of
 from inkdigit.app.commands import many_files, read_forms
 from inkdigit.common.cores import use_one_thread
 from inkdigit.common.errors import InputError, require
@@ -16,7 +17,6 @@ from inkdigit.common.terminal import Bars, tell
 from inkdigit.data.formats.records import at
 from inkdigit.export.readings import FORMATS, export, export_files, format_of
 from inkdigit.imaging.listing import is_picture_name
-from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import content_of
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.pages import joined, without_characters
@@ -82,7 +82,7 @@ def chosen_format(format: str | None, out: Path | None) -> str:
 def reading_of(
     file: Path, model: Path, options: ReadOptions, format: str, progress: Progress = silent
 ) -> Reading:
-    picture = Picture(content_of(file))
+    picture = picture_of(content_of(file))
     pages = many_files.recogniser_for(model).read_pages(picture, **asdict(options))
     wanted = pages if format == "json" else map(without_characters, pages)
     return joined(tracked(wanted, "Reading pages", progress, picture.page_count))

@@ -28,6 +28,11 @@ class Page:
     number: int = 1
     frame: Frame | None = None  # what it was made from
 
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """Where the input's pixels are not square, an x or a y times `scale` is still this much too large."""
+        return self.frame.stretch if self.frame else (1, 1)
+
     @enough_memory()
     def digit_ink(self) -> Bitmap | None:
         """The very ink that `predict` would see, placed in the input's coordinates. None means blank."""

@@ -9,7 +9,7 @@ from PIL import Image
 
 from inkdigit.common.errors import InputError, attempt, require
 from inkdigit.imaging.decoding.arrays import array_document
-from inkdigit.imaging.decoding.frame import Document
+from inkdigit.imaging.decoding.frame import Document, StretchedFrame
 from inkdigit.imaging.decoding.images import file_document, image_document
 from inkdigit.imaging.decoding.limits import MAX_PIXELS as MAX_PIXELS
 from inkdigit.imaging.decoding.limits import enough_memory
@@ -37,16 +37,23 @@ class Picture:
 
     @enough_memory()
     def __init__(self, content: Any) -> None:
-        """From a file's bytes, a Pillow image, or an array of pixels."""
+        """From a file's bytes, a Pillow image, an array of pixels, or a document."""
         self.document = document_of(content)
         self.page_count = len(self.document.pixel_counts)
         self.pixel_count = sum(self.document.pixel_counts)
+
+    def primary(self) -> Picture:
+        """Of a file that names one of its pictures as the primary one, that alone. Otherwise all of it."""
+        if not self.document.has_primary:
+            return self
+        (count, *_), frames, _ = self.document
+        return Picture(Document([count], lambda start: itertools.islice(frames(start), 1 - start)))
 
     @enough_memory()
     def ink(self) -> Bitmap | None:
         """The ink of a single digit. None means blank."""
         several = f"This document has {self.page_count} pages, not one digit; /read and read() take them all."
-        require(self.page_count == 1, several, "several_pages")
+        require(self.primary().page_count == 1, several, "several_pages")
         return digit_ink(self.document.frame(0))
 
     def pages(self) -> Iterator[Page]:
@@ -82,10 +89,13 @@ class Picture:
         image.thumbnail((side, side))
         jpeg = io.BytesIO()
         opaque(image).save(jpeg, "JPEG", quality=90)
-        return Preview(jpeg.getvalue(), *frame.extent)
+        extent = frame.stored.extent if isinstance(frame, StretchedFrame) else frame.extent
+        return Preview(jpeg.getvalue(), *extent)
 
 
 def document_of(content: Any) -> Document:
+    if isinstance(content, Document):
+        return content
     if not isinstance(content, bytes):
         return image_document(content) if isinstance(content, Image.Image) else array_document(content)
     if not is_pdf(content):

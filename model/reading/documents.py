@@ -6,7 +6,7 @@ from functools import partial
 from inkdigit.common.errors import InputError, attempt
 from inkdigit.imaging.page import Page
 from inkdigit.imaging.picture import Picture
-from inkdigit.reading.results import Block, Cell, Character, PageError, Reading
+from inkdigit.reading.results import Block, Cell, Character, LineView, PageError, Reading
 
 
 def read_document(picture: Picture, read: Callable[[Page], Reading], model: str) -> Iterator[Reading]:
@@ -23,7 +23,18 @@ def read_document(picture: Picture, read: Callable[[Page], Reading], model: str)
 
 
 def outcome_of(read: Callable[[Page], Reading], page: Page | InputError) -> Reading | InputError:
-    return page if isinstance(page, InputError) else attempt(read, page)
+    return page if isinstance(page, InputError) else attempt(partial(in_input_pixels, read), page)
+
+
+def in_input_pixels(read: Callable[[Page], Reading], page: Page) -> Reading:
+    """A fax is read with square pixels, but its boxes are given in its own."""
+    reading, stretch = read(page), 2 * page.stretch
+    if max(stretch) > 1:
+        cells = [cell for block in reading.blocks for row in block.rows for cell in row]
+        boxed: list[Block | Cell | Character | LineView] = [*reading.blocks, *cells, *reading.digits]
+        for each in boxed + list(reading.lines or []):
+            each.box = [round(length / factor, 1) for length, factor in zip(each.box, stretch, strict=True)]
+    return reading
 
 
 def gap(error: PageError, model: str) -> Reading:

@@ -44,6 +44,9 @@ def line_of(left_out: str, record: Record) -> tuple[str, LineSample | None]:
     if isinstance(source, Drawing):
         line = only_line(source)
     else:
-        require(source.page_count == 1, f"This document has {source.page_count} pages, and not one line.")
+        require(
+            source.primary().page_count == 1,
+            f"This document has {source.page_count} pages, and not one line.",
+        )
         line = only_line(next(source.pages()))
     return record.where, LineSample(line, text, left_out) if line and "\n" not in text else None

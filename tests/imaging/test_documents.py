@@ -97,16 +97,16 @@ def test_documents_that_cannot_be_read_are_refused_with_the_cause():
     locked = b"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>" % (b"o" * 32, b"u" * 32)
     assert code_of(drawn_pdf(trailer=locked)) == "encrypted_document"
     assert code_of(b"%PDF-1.4 nonsense %%EOF") == "damaged_picture"
-    vast = encoded(sheet(3), "PDF").replace(b"/Width 300", b"/Width 400000")
+    vast = encoded(sheet(3), "PDF").replace(b"/Width 300", b"/Width 4000000")
     assert code_of(vast) == "image_too_large"
     for kind in ("PDF", "TIFF"):
-        whole = document(kind, [sheet(3), sheet(7)])
+        whole = document(kind, [sheet(3)])
         assert code_of(whole[: len(whole) * 3 // 4]) == "damaged_picture"
         assert code_of(document(kind, [Image.new("L", (1, 1))] * (MAX_PAGES + 1))) == "too_many_pages"
 
 
-def test_a_later_page_that_is_too_large_is_refused_before_any_is_read():
-    content = document("TIFF", [Image.new("1", (9, 9)), Image.new("1", (9000, 9000))], compression="group4")
+def test_a_tiff_of_which_no_page_fits_is_refused_before_any_is_read():
+    content = document("TIFF", [Image.new("1", (9000, 9000))] * 2, compression="group4")
     with pytest.raises(inkdigit.InputError, match="megapixels"):
         Picture(content)
 

@@ -1,34 +1,55 @@
-"""Picture files, TIFF documents and Pillow images."""
+"""Picture files and Pillow images."""
 
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from PIL import ExifTags, Image
+from PIL import Image, TiffImagePlugin
+lazy import pillow_heif
 
 from inkdigit.common.arrays import Raster
-from inkdigit.common.errors import InputError, require
-from inkdigit.imaging.decoding.frame import Document, Frame, PixelFrame
-from inkdigit.imaging.decoding.limits import MAX_PAGES, check_page_count, check_size
-from inkdigit.imaging.decoding.pillow import decoding, eight_bit, opened, orientation, upright
-
-THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF image's type
+from inkdigit.common.errors import require
+from inkdigit.imaging.decoding.frame import Document, Frame
+from inkdigit.imaging.decoding.limits import check_page_count, check_size
+from inkdigit.imaging.decoding.pillow import (
+    ON_ITS_SIDE,
+    decoding,
+    eight_bit,
+    frame_of,
+    opened,
+    orientation,
+    stretch_of,
+    upright,
+    with_square_pixels,
+)
+from inkdigit.imaging.decoding.tiff import tiff_document
 
 
 def file_document(data: bytes) -> Document:
     """Keeps only the bytes, because an open picture holds on to its unpacked metadata."""
     check_size(*(promised := webp_size(data)))
     with decoding(promised):
+        if data.startswith(tuple(TiffImagePlugin.PREFIXES)):
+            return tiff_document(data)
         image = opened(data)
         check_size(*(size := image.size))
-        if image.format == "TIFF":
-            sizes = tiff_pages(image)
-            return Document([math.prod(each) for each in sizes.values()], partial(tiff_frames, data, sizes))
+        if image.format == "HEIF":
+            return heif_document(data)
         if image.format == "JPEG":
-            upright_size = size[::-1] if orientation(image) >= 5 else size  # 5 to 8 lie on their side
-            return Document.of_one_page(size, partial(JpegFrame, data, upright_size, image.mode == "RGB"))
+            upright_size = size[::-1] if orientation(image) >= ON_ITS_SIDE else size
+            frame = JpegFrame(data, upright_size, image.mode == "RGB")
+            return Document.of_one_page(size, partial(with_square_pixels, frame, stretch_of(image)))
     return Document.of_one_page(size, partial(whole_frame, data, size))
+
+
+def heif_document(data: bytes) -> Document:
+    """Each picture is a page, and the primary one comes first."""
+    file = pillow_heif.open_heif(data)  # which decodes nothing yet
+    check_page_count(len(file))
+    positions = sorted(range(len(file)), key=lambda position: position != file.primary_index)
+    pages = [(file[position].size, position) for position in positions]
+    counts = [math.prod(size) for size, _ in pages]
+    return Document(counts, lambda start: (whole_frame(data, *page) for page in pages[start:]), True)
 
 
 def webp_size(data: bytes) -> tuple[int, int]:
@@ -43,9 +64,13 @@ def webp_size(data: bytes) -> tuple[int, int]:
     return both % 2**bits + extra, (both >> step) % 2**bits + extra
 
 
-def whole_frame(data: bytes, size: tuple[int, int]) -> Frame:
+def whole_frame(data: bytes, size: tuple[int, int], position: int | None = None) -> Frame:
+    check_size(*size)
     with decoding(size):
-        return PixelFrame(eight_bit(upright(opened(data))))
+        image = opened(data)
+        if position is not None:
+            image.seek(position)
+        return frame_of(image)
 
 
 class JpegFrame(Frame):
@@ -66,38 +91,8 @@ class JpegFrame(Frame):
         yield from super().grey_views(share)
 
 
-def tiff_pages(image: Any) -> dict[int, tuple[int, int]]:
-    """The size of each page by its position in the file, which may also hold thumbnails and masks."""
-    sizes: dict[int, tuple[int, int]] = {}
-    for position in range(4 * MAX_PAGES):
-        try:
-            image.seek(position)
-        except EOFError:
-            return sizes or {0: image.size}
-        if not image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL_OR_MASK:
-            sizes[position] = image.size
-        check_size(*image.size)
-        check_page_count(len(sizes))
-    raise InputError("The TIFF holds too many thumbnails or masks.", "too_many_pages")
-
-
-def tiff_frames(data: bytes, sizes: dict[int, tuple[int, int]], start: int) -> Iterator[Frame]:
-    """The file stays open from page to page, because each page is found from the one before."""
-    with decoding():
-        image = opened(data)
-    for position in list(sizes)[start:]:
-        with decoding():
-            image.seek(position)
-        yield frame_of(image)
-
-
 def image_document(image: Image.Image) -> Document:
     """Of the image's present frame. The image is left as it is."""
     require(image.width and image.height, "The image has no pixels.", "invalid_pixels")
     check_size(*image.size)
     return Document.of_one_page(image.size, partial(frame_of, image))
-
-
-def frame_of(image: Image.Image) -> Frame:
-    with decoding(image.size):
-        return PixelFrame(eight_bit(upright(image)))

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,19 @@ import pypdfium2 as pdfium
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.decoding.frame import Document, Frame
-from inkdigit.imaging.decoding.limits import check_page_count, check_size
+from inkdigit.imaging.decoding.limits import check_page_count
+from inkdigit.imaging.decoding.pdf_scans import DAMAGED_PAGE, checked_pictures, scan_zoom
+from inkdigit.imaging.decoding.pdf_source import (
+    has_masks,
+    is_meant_to_be_blank,
+    may_have_units,
+    source_of,
+    unit_in,
+)
 
 FULL_SIDE = 3600  # pixels along a square of a page's area; A4 then has 370 to the inch
 LONGEST_SIDE = 30_000  # pixels
 USUAL_PIXELS = 2_000_000  # what drawing a page at working size costs, about
-ROUNDING = 1e-6  # share of a size, left off so that rounding up adds no pixel
 DAMAGED = "The PDF is damaged, cut short or empty."
 LOCK = threading.Lock()  # PDFium must not run in two threads, even on different documents
 
@@ -41,18 +49,24 @@ def pdf_document(data: bytes) -> Document:
     require(data.rfind(b"%%EOF") > data.rfind(b"endobj"), DAMAGED, "damaged_picture")
     with opened(data) as document:
         check_page_count(count := len(document))
-    return Document([USUAL_PIXELS] * count, lambda start: (PdfFrame(data, at) for at in range(start, count)))
+    # The latest page is kept, since its checks take about as long as its drawing.
+    frame = lru_cache(1)(partial(PdfFrame, data, has_masks(data), may_have_units(data)))
+    return Document([USUAL_PIXELS] * count, lambda start: map(frame, range(start, count)))
 
 
 class PdfFrame(Frame):
-    def __init__(self, data: bytes, index: int) -> None:
+    def __init__(self, data: bytes, masked: bool, has_units: bool, index: int) -> None:
         self.data, self.index = data, index
         with opened(data) as document:
             page = document[index]
-            self.points: tuple[float, float] = page.get_size()
-            width, height = self.points
+            pictures = checked_pictures(page)
+            if not pdfium.raw.FPDFPage_CountObjects(page):
+                require(is_meant_to_be_blank(source_of(document, index)), DAMAGED_PAGE, "damaged_picture")
+            unit = unit_in(source_of(document, index)) if has_units else 1
+            width, height = page.get_size()
             limits = FULL_SIDE / math.sqrt(width * height), LONGEST_SIDE / max(width, height)
-            self.zoom = min(*limits, scan_zoom(page))  # pixels to the point
+            self.zoom = min(*limits, math.inf if masked else scan_zoom(page, pictures))  # pixels to a unit
+        self.points: tuple[float, float] = width * unit, height * unit
         self.size = math.ceil(width * self.zoom), math.ceil(height * self.zoom)
 
     @property
@@ -61,22 +75,18 @@ class PdfFrame(Frame):
 
     def pixels(self, share: float) -> Raster:
         with opened(self.data) as document:
-            if document.get_formtype() == pdfium.raw.FORMTYPE_ACRO_FORM:
-                document.init_forms()  # or what was typed into the fields would be left out
-            with closing(
-                document[self.index].render(self.zoom * min(share, 1), rev_byteorder=True)
-            ) as bitmap:
+            show_fields(document)
+            page = document[self.index]
+            with closing(page.render(self.zoom * min(share, 1), rev_byteorder=True)) as bitmap:
                 return np.array(bitmap.to_numpy()[..., :3])
 
 
-def scan_zoom(page: Any) -> float:
-    """Pixels to the point on a page that is just one picture, which enlarging would only blur."""
-    images = list(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
-    for image in images:
-        check_size(*image.get_px_size())
-    drawn = pdfium.raw.FPDFPage_CountObjects(page) + pdfium.raw.FPDFPage_GetAnnotCount(page)
-    if drawn != 1 or len(images) != 1 or images[0].level:
-        return math.inf
-    left, bottom, right, top = images[0].get_bounds()
-    area = max((right - left) * (top - bottom), 1)
-    return math.sqrt(max(math.prod(images[0].get_px_size()), 1) / area) * (1 - ROUNDING)
+def show_fields(document: Any) -> None:
+    """Or what was typed into them is left out.
+
+    `init_forms` would skip merged forms, which have lost their list of fields, and log a warning for XFA.
+    """
+    settings = pdfium.raw.FPDF_FORMFILLINFO(version=2)
+    document.formenv = pdfium.PdfFormEnv(
+        pdfium.raw.FPDFDOC_InitFormFillEnvironment(document, settings), settings
+    )

@@ -15,6 +15,7 @@ lazy import pillow_heif
 
 from inkdigit.common.arrays import Raster
 from inkdigit.common.errors import InputError, require
+from inkdigit.imaging.decoding.frame import Frame, PixelFrame, StretchedFrame
 from inkdigit.imaging.decoding.limits import TOO_LARGE
 from inkdigit.ink.rasters import stretched
 
@@ -23,6 +24,9 @@ NOT_A_PICTURE = "This is not a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF pic
 IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\."), 0)
 DECODER_BYTES = 8  # for each pixel, that a decoder may ask for on its own
 BAND_PIXELS = 1_000_000
+RESOLUTIONS = ("dpi", "resolution", "aspect", "jfif_density")  # Pillow's names, by format and unit
+LEAST_STRETCH, MOST_STRETCH = 1.1, 4.5  # faxes have up to 4.2; more is a wrong tag
+ON_ITS_SIDE = 5  # this orientation, and those above it
 # What sets a picture upright, by its EXIF orientation.
 TURNS = frozendict(
     {
@@ -63,18 +67,48 @@ def decoding(size: tuple[int, int] = (0, 0)) -> Iterator[None]:
 
 class Jpeg(JpegImageFile):
     def _read_dpi_from_exif(self) -> None:
-        """We need no resolution, and an odd one makes Pillow give up on the whole file."""
+        """An odd resolution in the EXIF tags would make Pillow give up on the whole file."""
+
+
+class SharedBytes(io.BytesIO):
+    def getbuffer(self) -> memoryview:
+        """Pillow asks for this to learn the file's size, for which `BytesIO` would copy all of it."""
+        return memoryview(self.getvalue())
 
 
 def opened(data: bytes) -> Image.Image:
     if data.startswith(b"\xff\xd8\xff"):
-        return Jpeg(io.BytesIO(data))
+        return Jpeg(SharedBytes(data))
     try:
-        return Image.open(io.BytesIO(data), formats=[plugin.upper() for plugin in PLUGINS])
+        return Image.open(SharedBytes(data), formats=[plugin.upper() for plugin in PLUGINS])
     except UnidentifiedImageError:
         require(pillow_heif.is_supported(data), NOT_A_PICTURE, "not_a_picture")
         # Registering the plugin instead would change Pillow for the whole program.
         return pillow_heif.HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]
+
+
+def frame_of(image: Image.Image) -> Frame:
+    with decoding(image.size):
+        stretch = stretch_of(image)  # first, because loading a TIFF turns it and drops its orientation
+        return with_square_pixels(PixelFrame(eight_bit(upright(image))), stretch)
+
+
+def with_square_pixels(frame: Frame, stretch: tuple[float, float] | None) -> Frame:
+    return StretchedFrame(frame, stretch) if stretch else frame
+
+
+def stretch_of(image: Image.Image) -> tuple[float, float] | None:
+    """Of the upright picture's width and height. None if its pixels are square, or nearly."""
+    stated = next((image.info[key] for key in RESOLUTIONS if key in image.info), (1, 1))
+    across, down = map(float, stated)
+    # An image that a program has changed has no format, and may have been resampled already.
+    if not (image.format and across > 0 and down > 0):
+        return None
+    if orientation(image) >= ON_ITS_SIDE:
+        across, down = down, across
+    finer = max(across, down)
+    believable = LEAST_STRETCH <= finer / min(across, down) <= MOST_STRETCH
+    return (finer / across, finer / down) if believable else None
 
 
 def upright(image: Image.Image) -> Image.Image:
