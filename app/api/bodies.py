@@ -1,8 +1,9 @@
 """From a request's body to what it holds: a drawing, a picture or a document."""
 
 import asyncio
+import re
 from codecs import BOM_UTF8
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ import msgspec
 from fastapi import Request
 from python_multipart import FormParser
 from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import File, parse_options_header
+from python_multipart.multipart import Field, File, parse_options_header
 
 from inkdigit import Block
 from inkdigit.app.api.messages import MAX_ITEMS, Sheet
@@ -19,6 +20,7 @@ from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import JsonInput, Source, decode, source_in
 from inkdigit.imaging.picture import Picture, is_pdf
 
+MULTIPART = "multipart/form-data"
 MAX_BODY = 25_000_000
 MAX_PARTS = 20
 MAX_CELLS = 100_000
@@ -39,6 +41,8 @@ arriving = 0  # bytes of unfinished uploads in this worker
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     global arriving
+    if "whole_body" in request.scope:  # its options were looked for
+        return bytes(request.scope.pop("whole_body"))
     too_large = f"A body may have at most {limit:,} bytes."
     require(int(request.headers.get("content-length", 0)) <= limit, too_large, "body_too_large")
     chunks, size = [], 0
@@ -57,6 +61,19 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     finally:
         arriving -= size
     return b"".join(chunks)
+
+
+async def option_fields(request: Request, names: Sequence[str]) -> dict[str, str]:
+    """The options among the fields of a multipart body. An empty one, as a browser's form sends, is none."""
+    content_type = request.headers.get("content-type", "")
+    if not content_type.lower().startswith(MULTIPART):
+        return {}
+    body = request.scope["whole_body"] = await read_body(request)
+    if not re.search(rf'name="?(?:{"|".join(names)})\b'.encode(), body):  # which spares most a second parsing
+        return {}
+    uploads, texts = await asyncio.to_thread(parts_of, content_type, body)
+    texts |= {each.field: each.content for each in uploads}  # some clients send every field as a file
+    return {name: texts[name].decode(errors="replace") for name in names if texts.get(name)}
 
 
 async def read_input(request: Request) -> tuple[Callable[[], Source], bool]:
@@ -92,7 +109,7 @@ def source_of(content_type: str, body: bytes, picture: Callable[[bytes], Picture
     require(body, "The body is empty: send strokes, pixels or a picture.", "no_input")
     if kind == "application/json":
         return json_source(body.removeprefix(BOM_UTF8), picture)
-    if kind == "multipart/form-data":
+    if kind == MULTIPART:
         return picture(uploaded_file(content_type, body))
     is_file = kind.startswith("image/") or kind in ("application/pdf", "application/octet-stream")
     supported = "application/json, multipart/form-data, image/*, application/pdf or application/octet-stream"
@@ -135,7 +152,13 @@ def uploaded_file(content_type: str, body: bytes) -> bytes:
 
 
 def uploads_in(content_type: str, body: bytes) -> list[Upload]:
+    return parts_of(content_type, body)[0]
+
+
+def parts_of(content_type: str, body: bytes) -> tuple[list[Upload], dict[str, bytes]]:
+    """Its files, and its other fields."""
     files: list[File] = []
+    fields: list[Field] = []
     boundary = parse_options_header(content_type)[1].get(b"boundary")
     require(boundary, "The multipart Content-Type names no boundary.", "invalid_form")
     require(
@@ -143,12 +166,13 @@ def uploads_in(content_type: str, body: bytes) -> list[Upload]:
     )
     try:
         config: Any = {"MAX_MEMORY_FILE_SIZE": MAX_BODY}  # pictures never reach the disk
-        parser = FormParser("multipart/form-data", None, files.append, boundary=boundary, config=config)
+        parser = FormParser(MULTIPART, fields.append, files.append, boundary=boundary, config=config)
         parser.write(body)
         parser.finalize()
     except FormParserError, ValueError:
         raise InputError("The multipart body is malformed.", "invalid_form") from None
-    return [upload_of(file) for file in files]
+    texts = {(each.field_name or b"").decode(errors="replace"): each.value or b"" for each in fields}
+    return [upload_of(file) for file in files], texts
 
 
 def upload_of(file: File) -> Upload:

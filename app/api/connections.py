@@ -1,7 +1,13 @@
-"""Closes connections that get nowhere. uvicorn itself would wait for a request's headers for ever."""
+"""Two things that uvicorn's connection leaves undone.
+
+It would wait for a request's headers for ever, and it drops the body of a request that offers to upgrade to
+HTTP/2, as those of Java's client and of `curl --http2` do.
+"""
 
 import asyncio
+import sys
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 PATIENCE_SECONDS = 10.0
@@ -17,6 +23,27 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.next_look.cancel()
         super().connection_lost(exc)
+
+    def data_received(self, data: bytes | memoryview) -> None:
+        while data:
+            self.received, self.to_parse_again = data, b""
+            super().data_received(data)
+            data, self.received = self.to_parse_again, b""
+
+    def _should_upgrade(self) -> bool:
+        """Holds back every request that offers an upgrade, for `handle_websocket_upgrade`."""
+        return self.scope["method"] != "CONNECT"
+
+    def handle_websocket_upgrade(self) -> None:
+        """Declines the offer, as RFC 9110 allows: the request is parsed again without it."""
+        offer = sys.exception()
+        assert isinstance(offer, httptools.HttpParserUpgrade)  # which says where the headers end
+        version = self.scope["http_version"].encode()
+        lines = [b"%s %s HTTP/%s" % (self.scope["method"].encode(), self.url, version)]
+        lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+        self.to_parse_again = b"\r\n".join([*lines, b"", bytes(self.received[offer.args[0] :])])
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn sets its own
 
     def progress(self) -> tuple[object, bool, int]:
         """The latest request, whether we still work on it, and how many bytes the client has yet to take."""

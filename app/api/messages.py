@@ -92,7 +92,10 @@ class Input(Struct):
 
 
 class Form(Struct):
-    """`file` is a PDF, or a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture."""
+    """`file` is a PDF, or a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture.
+
+    Each option of the query may be a field instead.
+    """
 
     file: File
 

@@ -8,6 +8,7 @@ import msgspec
 from fastapi import Request, Response
 from starlette.routing import Route
 
+from inkdigit.app.api.bodies import MULTIPART, option_fields
 from inkdigit.common.errors import InputError
 
 type Content = Mapping[str, Any]
@@ -31,8 +32,13 @@ class Operation(Route):
         reply: Content,
         reply_headers: Mapping[str, Any] | None = None,
     ) -> None:
+        names = query.__struct_fields__
+
         async def endpoint(request: Request) -> Response:
-            return await handler(request, given(request, query) if request.scope["query_string"] else query)
+            texts = await option_fields(request, names) if names and MULTIPART in body else {}
+            if request.scope["query_string"]:
+                texts |= request.query_params
+            return await handler(request, given(texts, query) if texts else query)
 
         self.method, path = method_and_path.split()
         super().__init__(path, endpoint, methods=[self.method], name=handler.__name__)
@@ -40,11 +46,11 @@ class Operation(Route):
         self.reply, self.reply_headers = reply, reply_headers or {}
 
 
-def given[Query: msgspec.Struct](request: Request, defaults: Query) -> Query:
-    """The defaults, with those options replaced that the request's query has."""
+def given[Query: msgspec.Struct](texts: Mapping[str, str], defaults: Query) -> Query:
+    """The defaults, with those options replaced that the request has."""
     options = {}
     for field in fields(type(defaults)):
-        if (text := request.query_params.get(field.name)) is not None:
+        if (text := texts.get(field.name)) is not None:
             try:
                 options[field.name] = msgspec.convert(text, field.type, strict=False)
             except msgspec.ValidationError:

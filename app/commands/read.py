@@ -9,14 +9,15 @@ from pathlib import Path
 
 from inkdigit.app.api.pdf_pictures import picture_of
 from inkdigit.app.commands import many_files, read_forms
+from inkdigit.app.commands.findings import doubtful_cells, failed_pages
+from inkdigit.app.commands.output import check_out
 from inkdigit.common.cores import use_one_thread
 from inkdigit.common.errors import InputError, require
-from inkdigit.common.files import check_writable, replacing
+from inkdigit.common.files import descriptor_named, replacing
 from inkdigit.common.progress import Progress, silent, tracked
-from inkdigit.common.terminal import Bars, tell
+from inkdigit.common.terminal import Bars, counted, fail, tell
 from inkdigit.data.formats.records import at
 from inkdigit.export.readings import FORMATS, export, export_files, format_of
-from inkdigit.imaging.listing import is_picture_name
 from inkdigit.imaging.sources import content_of
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.pages import joined, without_characters
@@ -35,15 +36,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     use_one_thread()
     if arguments.form:
-        format = arguments.format or (None if arguments.out else "csv")
+        format = arguments.format or (None if arguments.out and arguments.out.suffix else "csv")
         read_forms.run(arguments, chosen_format(format, arguments.out))
         return
     out, format = arguments.out, chosen_format(arguments.format, arguments.out)
     options, files = many_files.checked_options(arguments), many_files.files_in(arguments.paths)
     if out:
-        check_writable(out, [arguments.model, *files])
-        require(not is_picture_name(out.name), f"{out} is named like a picture, which --out never writes.")
+        check_out(out, [arguments.model, *files])
     failed: list[Path] = []
+    gaps: list[str] = []
+
+    def tell_findings(file: Path, reading: Reading, progress: Bars) -> None:
+        gaps.extend(pages := list(failed_pages(reading)))
+        shows_doubt = format in ("json", "xlsx")
+        for finding in [*pages, *([] if shows_doubt else doubtful_cells(reading))]:
+            progress.make_room()
+            tell(f"{file}, {finding}")
 
     def outcomes(progress: Bars) -> Iterator[tuple[str, Outcome]]:
         work = partial(outcomes_of, model=arguments.model, options=options, format=format)
@@ -54,6 +62,8 @@ def run(arguments: argparse.Namespace) -> None:
                 if out or format != "text" or not sys.stdout.isatty():  # or it would not be seen
                     progress.make_room()
                     tell(f"{file}: {outcome}")
+            else:
+                tell_findings(file, outcome, progress)
             yield str(file), outcome
         require(not out or len(failed) < len(files), f"No file could be read, so {out} was not written.")
 
@@ -62,14 +72,17 @@ def run(arguments: argparse.Namespace) -> None:
             with at(str(files[0])):
                 reading = reading_of(files[0], arguments.model, options, format, progress)
             write([export(reading, format)], out, progress)
+            tell_findings(files[0], reading, progress)
         else:
             write(in_pieces(outcomes(progress), format), out, progress)
     many_files.report(len(files), len(failed))
+    if gaps:
+        fail(f"{counted(len(gaps), 'page')} could not be read.")
 
 
 def chosen_format(format: str | None, out: Path | None) -> str:
-    if out is None:
-        require(format != "xlsx" or not sys.stdout.isatty(), "--format xlsx needs --out FILE.xlsx.")
+    if out is None or descriptor_named(out) is not None:
+        require(format != "xlsx" or out or not sys.stdout.isatty(), "--format xlsx needs --out FILE.xlsx.")
         return format or "text"
     if format and out.suffix.lower() not in (each.suffix for each in FORMATS.values()):
         return format

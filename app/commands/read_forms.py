@@ -8,16 +8,17 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
+from inkdigit.app.api.pdf_pictures import picture_of
 from inkdigit.app.commands import many_files
+from inkdigit.app.commands.output import check_out
 from inkdigit.common.cores import core_count, in_parallel
 from inkdigit.common.errors import require
-from inkdigit.common.files import check_writable, replacing
+from inkdigit.common.files import replacing
 from inkdigit.common.progress import tracked
 from inkdigit.common.terminal import Bars, counted, fail, tell, tell_passed_over
 from inkdigit.export.piles import PILE_FORMATS, PileSheet
 from inkdigit.forms.form import Form, load_form
 from inkdigit.forms.results import Record
-from inkdigit.imaging.listing import is_picture_name
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.piles import Job, files_in, jobs_for, run_job
 
@@ -31,11 +32,10 @@ def run(arguments: argparse.Namespace, format: str) -> None:
     form, out = load_form(arguments.form), arguments.out
     files = files_in(arguments.paths, tell_passed_over)
     if out:
-        check_writable(out, [arguments.model, arguments.form, *filter(None, [form.picture_path]), *files])
-        require(not is_picture_name(out.name), f"{out} is named like a picture, which --out never writes.")
+        check_out(out, [arguments.model, arguments.form, *filter(None, [form.picture_path]), *files])
     counts: Counter[str] = Counter()
     with Bars() as progress, replacing(out) if out else nullcontext(sys.stdout.buffer) as file:
-        jobs = list(jobs_for(files))
+        jobs = list(jobs_for(files, picture_of))
         work = partial(records_of, arguments.model, form)
         done = tracked(in_parallel(work, jobs, core_count(), worth_it=4), "Reading", progress, len(jobs))
         records = tallied((record for each in done for record in each), counts, progress)
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace, format: str) -> None:
 
 
 def records_of(model: Path, form: Form, job: Job) -> list[Record]:
-    return run_job(many_files.recogniser_for(model).lines, form, job)
+    return run_job(many_files.recogniser_for(model).lines, form, job, picture_of)
 
 
 def tallied(records: Iterable[Record], counts: Counter[str], progress: Bars) -> Iterator[Record]:

@@ -2,16 +2,18 @@
 
 import io
 import re
+import signal
 import sys
 from collections.abc import Iterator, Mapping
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
 from tqdm import tqdm
 
 from inkdigit.common.errors import InputError
+from inkdigit.common.files import drafts
 
 
 class Bars:
@@ -82,11 +84,24 @@ def fail(*lines: str) -> NoReturn:
     sys.exit("inkdigit: " + "\n".join(map(printable, lines)))
 
 
+def end_without_drafts(number: int, _: object) -> None:
+    """An exception would remove them too, but only after waiting for the workers' jobs."""
+    for draft in list(drafts):
+        with suppress(OSError):
+            draft.unlink()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Around a whole command, its parsing included: any console can print it, and no error is a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Windows' cp1252 has no η
+    for number in signal.Signals:
+        # Under nohup, SIGHUP is ignored, and stays so.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, end_without_drafts)
     try:
         yield
         sys.stdout.flush()  # a closed pipe or a full disk shows here, and not while Python exits

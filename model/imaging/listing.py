@@ -1,10 +1,13 @@
 """Finding the pictures in a folder, and accounting for everything else in it."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from inkdigit.imaging.picture import SUFFIXES
+
+NUMBER = re.compile(r"([0-9]+)")
 
 
 @dataclass
@@ -18,7 +21,7 @@ def is_picture_name(name: str) -> bool:
 
 
 def listing_of(folder: Path) -> Listing:
-    """At any depth and through symbolic links, in the order of the names."""
+    """At any depth and through symbolic links, in the natural order of the names."""
     listing = Listing()
     visited = set(folder.resolve().parents)  # a link back up must not lead in a circle
     waiting = [folder]
@@ -33,10 +36,16 @@ def listing_of(folder: Path) -> Listing:
                 listing.passed_over[path] = "a second way into a folder"
             else:
                 visited.add(path.resolve())
-                waiting += sorted(path.iterdir(), key=str, reverse=True)
+                waiting += sorted(path.iterdir(), key=natural_order, reverse=True)
         except PermissionError:
             listing.passed_over[path] = "not allowed to be read"
     return listing
+
+
+def natural_order(path: Path) -> tuple[list[int | str], str]:
+    """page2 comes before page10, and letter case counts last."""
+    runs = NUMBER.split(str(path).casefold())  # every second one is a number
+    return [int(run) if index % 2 else run for index, run in enumerate(runs)], str(path)
 
 
 def add_file(path: Path, listing: Listing) -> None:

@@ -1,7 +1,6 @@
 """A pile of forms: its files shared out as jobs, and their records gathered into one table."""
 
 import os
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
@@ -17,13 +16,12 @@ from inkdigit.export.piles import PileSheet
 from inkdigit.export.readings import encodable, format_of
 from inkdigit.forms.form import Form
 from inkdigit.forms.results import Record, Value, row_of
-from inkdigit.imaging.listing import Listing, listing_of
+from inkdigit.imaging.listing import NUMBER, Listing, listing_of, natural_order
 from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import content_of
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.records import records_in
 
-NUMBER = re.compile("([0-9]+)")
 DOCUMENTS = (".pdf", ".tif", ".tiff")
 PAGES_A_JOB = 4
 JOBS_AT_ONCE = 256  # which keeps a cluster busy, and bounds what waits in memory
@@ -76,23 +74,18 @@ def files_in(
         for path in sorted(alike, key=natural_order):
             require(path.exists(), f"There is no file or folder {path}.", "unreadable_file")
             listing = listing_of(path) if path.is_dir() else Listing([path])
-            files += sorted(listing.pictures, key=natural_order)
+            files += listing.pictures
             if tell_passed_over:
                 tell_passed_over(listing.passed_over)
     require(files, "There are no pictures or PDFs in the pile.", "no_input")
     return files
 
 
-def natural_order(path: Path) -> list[int | str]:
-    runs = NUMBER.split(str(path).casefold())  # every second one is a number
-    return [int(run) if index % 2 else run for index, run in enumerate(runs)]
-
-
-def jobs_for(files: Iterable[Path]) -> Iterator[Job]:
+def jobs_for(files: Iterable[Path], opened: Callable[[bytes], Picture] = Picture) -> Iterator[Job]:
     """A long document is several jobs, so that it too is read on all cores."""
     for file in files:
         whole = Job(encodable(str(file)), file.absolute())
-        picture = attempt(picture_at, file) if file.suffix.lower() in DOCUMENTS else None
+        picture = attempt(partial(picture_at, opened), file) if file.suffix.lower() in DOCUMENTS else None
         if picture is None or isinstance(picture, InputError):
             yield whole
         else:
@@ -100,12 +93,14 @@ def jobs_for(files: Iterable[Path]) -> Iterator[Job]:
             yield from (whole._replace(pages=slice(start, start + PAGES_A_JOB)) for start in starts)
 
 
-def picture_at(path: Path) -> Picture:
-    return Picture(content_of(path))
+def picture_at(opened: Callable[[bytes], Picture], path: Path) -> Picture:
+    return opened(content_of(path))
 
 
-def run_job(reader: LineReader, form: Form, job: Job) -> list[Record]:
-    return list(records_in(reader, form, job.name, lambda: picture_at(job.path), job.pages))
+def run_job(
+    reader: LineReader, form: Form, job: Job, opened: Callable[[bytes], Picture] = Picture
+) -> list[Record]:
+    return list(records_in(reader, form, job.name, lambda: picture_at(opened, job.path), job.pages))
 
 
 def results_from[A, B](executor: Executor, work: Callable[[A], B], jobs: Iterable[A]) -> Iterator[B]:

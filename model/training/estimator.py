@@ -72,7 +72,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.settings, self.standardise, self.random_state = settings, standardise, random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803 (scikit-learn's name)
-        """Learn from a table of (samples, columns) and a label for each sample."""
+        """Learn from a table of (samples, columns) and a label for each sample.
+
+        A fit that fails leaves the classifier as it was.
+        """
+        before = dict(vars(self))
+        try:
+            self._fit(X, y)
+        except BaseException:
+            self.__dict__ = before
+            raise
+        return self
+
+    def _fit(self, X: ArrayLike, y: ArrayLike) -> None:  # noqa: N803
         try:
             table, labels = validate_data(self, X, y, dtype=np.float64)
             check_classification_targets(labels)
@@ -89,7 +101,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         network.randomise(rng, recipe.hyperparameters.spread)
         self.loss_curve_ = list(train(network, recipe.hyperparameters, inputs, targets, rng))
         self.network_, self.n_iter_ = network, len(self.loss_curve_)
-        return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:  # noqa: N803
         """(samples, classes). Outputs other than softmax are scaled to sum to 1."""

@@ -1,5 +1,6 @@
 """Refusing a model that further training made much worse, and saying what may have caused it."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -7,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from inkdigit.common.errors import InputError
+from inkdigit.data.formats.labels import has_idle_zeros, is_resaved
 from inkdigit.data.formats.records import DataSet
 from inkdigit.data.formats.sources import each_record, left_out_in, line_records
 from inkdigit.data.samples import NO_DIGIT, Sample
@@ -23,6 +25,7 @@ LOST_SHARE, ERROR_GROWTH = 0.025, 1.4
 SURE = 0.9  # the confidence at which the old model is worth hearing against a label
 MANY_CLASSES, MANY_LINES = 5, 10
 CHECKED_LINES = 300  # of each source
+RESAVED_SHARE = 0.01  # of the lines; fewer may be the model's own slips
 NAMED_SAMPLES = 20
 
 
@@ -56,6 +59,20 @@ def check_texts_fit(old: Model, sets: list[DataSet]) -> None:
             raise became_worse(
                 "it would learn to misread clear lines", cause, list(map(str, far)), len(readings)
             )
+        if not data.exact:
+            check_not_resaved(data, readings)
+
+
+def check_not_resaved(data: DataSet, readings: list[ClearReading]) -> None:
+    """A spreadsheet saves 025 as 25, and a network that learned such labels would drop those zeros too."""
+    changed = [each for each in readings if is_resaved(each.text, each.label)]
+    kept = sum(has_idle_zeros(each.label) for each in readings)
+    if len(changed) > max(kept, 1, RESAVED_SHARE * len(readings)):
+        cause = (
+            f"A spreadsheet seems to have saved the labels of {data.path} as numbers, "
+            "as when 025 becomes 25, or 62.90 becomes 62.9. Restore them, and import their column as text."
+        )
+        raise became_worse("it would learn to misread zeros", cause, list(map(str, changed)), len(readings))
 
 
 def check_lines_kept(old: Model, new: Model, sets: list[DataSet]) -> None:
@@ -78,9 +95,10 @@ class ClearReading(NamedTuple):
 
 
 def clear_readings(model: Model, data: DataSet) -> list[ClearReading]:
-    """Of the first lines, those that the model reads without a ?."""
+    """Of lines from all over the set, those that the model reads without a ?."""
     ignored = left_out_in(data)
-    records = list(islice(line_records(data), CHECKED_LINES))
+    step = math.ceil(sum(1 for _ in line_records(data)) / CHECKED_LINES) or 1
+    records = list(islice(line_records(data), 0, None, step))
     texts = each_record(partial(text_in, Recogniser(model), SYMBOLS), records, CHECKED_LINES, 1)
     return [
         ClearReading(where, label, text, edit_distance(without(ignored, label), without(ignored, text)))

@@ -5,6 +5,7 @@ import io
 import pypdfium2
 from PIL import Image
 
+from tests.pdfs import picture, scan_pages
 from tests.photos import coverage, encoded, number, painted
 
 
@@ -15,6 +16,12 @@ def page_with(text):
 def document(texts, kind="PDF", **options):
     first, *rest = map(page_with, texts)
     return encoded(first, kind, save_all=True, append_images=rest, **options)
+
+
+def with_damaged_page(*texts):
+    """A PDF in which the picture of the page with the text None is missing."""
+    pages = [text and page_with(text).convert("L") for text in texts]
+    return scan_pages([picture(page.tobytes(), page.size) if page else b"null" for page in pages])
 
 
 def empty_pdf(pages, size=(595, 842), rotation=0):

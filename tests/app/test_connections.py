@@ -61,3 +61,17 @@ def test_a_client_that_takes_nothing_of_its_replies_is_dropped(line):
         for _ in range(600):
             line.sendall(large)
             time.sleep(PATIENCE / 4)
+
+
+@pytest.mark.parametrize("pause", [0, 0.02])
+@pytest.mark.parametrize("chunked", [False, True])
+def test_an_offer_to_upgrade_is_declined_and_its_body_is_read(line, pause, chunked):
+    body = b'{"strokes": [[[10, 10], [70, 10], [35, 110]]]}'
+    head = b"POST /predict HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
+    head += b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
+    head += b"Transfer-Encoding: chunked\r\n\r\n" if chunked else b"Content-Length: %d\r\n\r\n" % len(body)
+    request = head + (b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body) if chunked else body)
+    for piece in (request[:90], head[90:], request[len(head) :] + request):
+        line.sendall(piece)
+        time.sleep(pause)
+    assert until_closed(line).count(b'"digit":7') == 2

@@ -8,6 +8,7 @@ import pytest
 from inkdigit.app.api import pdf_process
 from inkdigit.app.api.pdf_pictures import PROCESS
 from tests.app.documents import document, raw
+from tests.commands import command
 
 PDF = document(["42", "365"])
 
@@ -58,3 +59,10 @@ def test_a_process_that_died_between_requests_is_replaced(client):
     PROCESS.child.kill()
     PROCESS.child.wait()
     assert client.post("/preview", **raw(PDF)).is_success
+
+
+@pytest.mark.parametrize("name", ["read", "predict"])
+def test_the_commands_have_the_same_limits(name, limit, tmp_path):
+    limit("MAX_SECONDS", 0.02)
+    (tmp_path / "costly.pdf").write_bytes(nested_forms(5))
+    assert "too much time or memory" in "".join(command(name, tmp_path / "costly.pdf", fails=True))

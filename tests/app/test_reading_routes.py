@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import inkdigit
-from tests.app.documents import document, page_with, raw, sheet
+from tests.app.documents import document, page_with, raw, sheet, with_damaged_page
 from tests.photos import encoded, number, strokes
 
 TEXTS = ["42", "365", "2027"]
@@ -144,3 +144,30 @@ def test_only_quarter_turns_are_taken(client):
     assert client.post("/read?turned=45", json=NUMBER).json()["code"] == "invalid_option"
     with pytest.raises(inkdigit.InputError, match="turned"):
         inkdigit.read(NUMBER, turned=45)
+
+
+def test_a_page_that_cannot_be_read_leaves_a_gap_in_every_format(client):
+    body = raw(with_damaged_page("42", None, "365"))
+    reading = client.post("/read", **body).json()
+    assert reading["text"] == "42\n?\n365"
+    assert [each["symbol"] for each in reading["digits"]] == list("42?365")
+    assert reading["errors"] == [
+        {"page": 2, "code": "damaged_picture", "detail": "This page of the PDF is damaged."}
+    ]
+    assert client.post("/read?format=csv", **body).text == "42\r\n?\r\n365\r\n"
+    assert cells_in(client.post("/read?format=xlsx", **body).content) == [(42,), ("?",), (365,)]
+    assert client.post("/export?format=text", json=reading).text == "42\n?\n365\n"
+    refusal = client.post("/read", **raw(with_damaged_page(None, None)))
+    assert (refusal.status_code, refusal.json()["code"]) == (422, "damaged_picture")
+
+
+def test_options_may_be_fields_of_a_form(client):
+    def post(route, **fields):
+        return client.post(route, files={"file": ("a.pdf", PDF)}, data=fields)
+
+    assert post("/read", format="csv", turned="").text == "42\r\n365\r\n2027\r\n"
+    assert post("/read", symbols="24+", format="text").text == post("/read?symbols=24%2B&format=text").text
+    assert "365" not in post("/read", symbols="24").json()["text"]
+    assert post("/read?format=text", format="csv").text == "42\n365\n2027\n"
+    assert post("/preview", page="4").json()["code"] == "no_such_page"
+    assert post("/read", format="doc").json()["code"] == "invalid_option"

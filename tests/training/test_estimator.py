@@ -110,3 +110,14 @@ def test_the_manuals_examples_run():
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert names["classifier"].score(names["X_test"], names["y_test"]) > 0.9
     assert names["search"].best_score_ > 0.9
+
+
+def test_a_fit_that_diverges_leaves_the_classifier_as_it_was():
+    runaway = {"rate": 1e6, "activation": "linear"}
+    fitted = Classifier("momentum", random_state=0).fit(WINE, GRAPES)
+    before, fresh = fitted.predict(WINE_TEST), Classifier("momentum", **runaway)
+    for classifier in fitted.set_params(**runaway), fresh:
+        with pytest.raises(InputError, match="diverged"):
+            classifier.fit(WINE[:, :5], np.array(["a", "b", "c"])[GRAPES])
+    assert np.array_equal(fitted.predict(WINE_TEST), before)
+    assert not [name for name in vars(fresh) if name.endswith("_")]

@@ -13,12 +13,16 @@ from inkdigit.imaging.sources import source_from
 
 def folder_data(folder: Path, labelled: bool) -> DataSet:
     listing = listing_of(folder)
-    lists = [path for path in folder.iterdir() if path.name.lower() in ("labels.csv", "labels.csv.gz")]
+    lists = [path for path in folder.iterdir() if is_labels_name(path.name)]
     if lists:
         return listed_data(min(lists), listing)
     labels = folder_labels(folder, listing.pictures) if labelled else {}
     records = [Record(str(path), labels.get(path), partial(source_from, path)) for path in listing.pictures]
     return DataSet(folder, lambda: records, listing.pictures, listing.passed_over)
+
+
+def is_labels_name(name: str) -> bool:
+    return name.lower() in ("labels.csv", "labels.csv.gz")
 
 
 def folder_labels(folder: Path, pictures: list[Path]) -> dict[Path, str]:

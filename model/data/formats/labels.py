@@ -12,6 +12,8 @@ from inkdigit.ink.symbols import SYMBOLS
 LABEL_COLUMNS = ("label", "labels", "digit", "class", "target", "y", "text")
 NO_DIGIT_NAMES = ("none", "not_a_digit")
 DIGIT_AS_FLOAT = re.compile(r"\d([.,]0+)?(e\+?0+)?", re.IGNORECASE)  # as pandas and NumPy write a 7
+IDLE_ZEROS = re.compile(r"-?(0[0-9][0-9.,]*|[0-9]*[.,][0-9]*0)")
+DATE_OR_TIME = re.compile(r"[0-9]{1,4}([:/][0-9]{1,4}){1,2}")
 DECIMAL_MARKS = ".,"
 DASHES = str.maketrans("−–—", "---")
 
@@ -47,6 +49,21 @@ def number_in(text: str) -> float | None:
         return float(text.strip(" '\"").replace(",", "."))
     except ValueError:
         return None
+
+
+def has_idle_zeros(text: str) -> bool:
+    """As 025 and 62.90 have, which a spreadsheet would not keep."""
+    return bool(IDLE_ZEROS.fullmatch(text))
+
+
+def is_resaved(written: str, label: str) -> bool:
+    """Whether the label is what a spreadsheet makes of this text: the same value in other digits."""
+    runs, label_runs = (re.findall("[0-9]+", text) for text in (written, label))
+    if "".join(runs) == "".join(label_runs):
+        return False
+    if DATE_OR_TIME.fullmatch(written) and DATE_OR_TIME.fullmatch(label):  # 9:30 becomes 09:30:00
+        return list(map(int, runs)) == list(map(int, label_runs))[: len(runs)]
+    return number_in(written) is not None and number_in(written) == number_in(label)
 
 
 def class_of(label: str | None) -> int:
