@@ -23,6 +23,7 @@ from inkdigit.training.rehearsal import TUNING_RECIPE
 from inkdigit.training.saving import check_weights_out
 from inkdigit.training.shipped import progress_files, rebuilt
 from inkdigit.training.sources import has_digits, users_data
+from inkdigit.training.unlearned import report_on
 
 HELD_OUT = frozendict(
     digits="the held-out fifth of scikit-learn's digits",
@@ -99,6 +100,10 @@ def train_further(arguments: argparse.Namespace, given: dict[str, Any], sets: li
 
         model = fine_tuned(old, recipe, arguments.seed, progress, core_count(), arguments.force, passed_over)
     finish(model, arguments.out)
+    with Bars() as progress:
+        report = [line for data in sets for line in report_on(model, data, progress, core_count())]
+    for line in report:
+        print(printable(line))
 
 
 def train_digit_network(arguments: argparse.Namespace, given: dict[str, Any], sets: list[DataSet]) -> None:

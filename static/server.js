@@ -35,7 +35,7 @@ async function refusal(response, isFile) {
   const cause = code ?? (status === 413 ? "body_too_large" : null);
   const plain = isFile || cause !== "body_too_large" ? PLAIN_WORDS[cause] : null;
   const message = plain ?? detail ?? `The server could not answer (status ${status}).`;
-  return problem(message, PASSING_STATUSES.includes(status), cause);
+  return Object.assign(problem(message, PASSING_STATUSES.includes(status), cause), { status });
 }
 
 /** Posts a file or a multipart form as it is, or anything else as JSON. */

@@ -16,7 +16,8 @@ import { recall, remember } from "./memory.js";
 import { showOnPad } from "./pad.js";
 import { followPen } from "./pen.js";
 import { Reader } from "./reader.js";
-import { arranged, isSheet } from "./reading.js";
+import { arranged, isSheet, splitsLastStroke } from "./reading.js";
+import "./recheck.js";
 import "./shortcuts.js";
 
 const BLANK = { strokes: [] };
@@ -87,7 +88,7 @@ function onReading(next, penIsDown) {
     return review(next.input, next.blocks);
   }
   if (next.input.file) showPicture(next);
-  showReading(next);
+  showReading(penIsDown && splitsLastStroke(next) ? reading : next);
   if (!penIsDown) announce(reading, selected);
 }
 
@@ -105,11 +106,12 @@ function onLate() {
   offerCorrection(reading, null);
 }
 
-function onProblem({ message, passing }) {
+function onProblem({ message, passing, status }) {
   showReading(arranged(BLANK), "No answer.");
   const text = message + (passing ? " Nothing is lost, and the page keeps trying." : "");
   if ($("#problem").textContent !== text) $("#problem").textContent = text; // or each try would be announced
   $("#problem").hidden = false;
+  $("#retry").hidden = !(status >= 500) || passing; // the input is not at fault, and the page has given up
 }
 
 // A picture is never drawn over: a swipe across it scrolls the page.
@@ -133,6 +135,10 @@ onFile((file) => changeInView({ file }));
 $("#undo").onclick = () => history.undo() && refresh();
 $("#redo").onclick = () => history.redo() && refresh();
 $("#clear").onclick = () => isBlank(history.present) || change(BLANK);
+$("#retry").onclick = () => {
+  $("#verdict").textContent = "Asking again…";
+  reader.ask(history.present);
+};
 $("#digits").onchange = (event) => select(Number(event.target.value));
 $("#inside").ontoggle = () => $("#inside").open && reader.ask(history.present);
 

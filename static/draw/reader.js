@@ -50,7 +50,7 @@ export class Reader {
     clearTimeout(this.#lateTimer);
     this.#newest = this.#lateTimer = null;
     if (this.#waiting) this.ask(this.#waiting, true);
-    else if (reason?.passing) this.#retryTimer = setTimeout(() => this.ask(input), RETRY_AFTER);
+    else if (reason?.passing) this.#retryTimer = setTimeout(() => this.ask(input, penIsDown), RETRY_AFTER);
     if (value) this.page.onReading(value, penIsDown);
     else this.page.onProblem(reason);
   }

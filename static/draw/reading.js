@@ -1,5 +1,7 @@
 // What the page needs to know of a reply of /read.
 
+import { boxAround, centreOf, contains, grown } from "../pictures/geometry.js";
+
 const SAME = 0.001; // the most by which two reports of one chance differ
 
 export const indexOfLargest = (values) => values.indexOf(Math.max(...values));
@@ -19,6 +21,15 @@ export function arranged(input, { text, blocks, digits, lines } = { text: "", bl
   const gaps = text.split(/\S/u);
   const characters = digits.map((each, index) => ({ ...each, number: owners[index], before: gaps[index] }));
   return { input, text, blocks, numbers, characters, lines: lines ?? [] };
+}
+
+/** Whether several characters are made mostly of the last stroke. Half a 7 is easily taken for -7. */
+export function splitsLastStroke({ input: { strokes }, characters }) {
+  const [last, earlier] = [strokes.at(-1), strokes.slice(0, -1).flat()];
+  const area = grown(boxAround(last), 1); // a level stroke has no height
+  const pointsIn = (box, points) => points.filter((point) => contains(box, point)).length;
+  const isOfLast = ({ box }) => contains(area, centreOf(box)) && pointsIn(box, last) >= pointsIn(box, earlier);
+  return characters.filter(isOfLast).length > 1;
 }
 
 /** A file with several numbers or pages is for the review, not for the pad. */

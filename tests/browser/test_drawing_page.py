@@ -1,7 +1,7 @@
-import shlex
+import json
+import random
 import subprocess
 
-import httpx2
 import pytest
 from playwright.sync_api import expect
 
@@ -132,11 +132,36 @@ def copied_command(page):
     return clipboard(page)
 
 
-def test_the_curl_command_repeats_the_request_in_few_points(page):
-    page.get_by_role("button", name="Example: a 3").click()
-    _, url, _, header, _, body = shlex.split(copied_command(page))
-    assert httpx2.post(url, content=body, headers=[header.split(": ")]).json()["text"] == "3"
-    assert len(body) < 250
+@pytest.mark.parametrize("points", [40, 8000], ids=["short", "too long for an argument"])
+def test_the_curl_command_gets_the_pages_very_answer(page, points):
+    rng = random.Random(0)
+    stroke = [[round(300 + rng.random() * 9, 1), round(100 + 200 * at / points, 1)] for at in range(points)]
+    page.evaluate("strokes => sessionStorage.setItem('inkdigit.input', JSON.stringify({strokes}))", [stroke])
+    with page.expect_response("**/read") as reply:
+        page.reload()
+    printed = subprocess.run(["sh"], input=copied_command(page), capture_output=True, text=True, check=True)
+    assert json.loads(printed.stdout) == reply.value.json()
+
+
+def test_one_stroke_is_never_two_characters_until_the_pen_lifts(page):
+    def answer(route):
+        text = {2: "-", 3: "-7", 4: "7", 5: "72"}[len(route.request.post_data_json["strokes"][-1])]
+        reply = reading(block([[text]], "line"))
+        for character, left in zip(reply["digits"], (100, 250), strict=False):
+            character["box"] = [left, 100, 100, 20]
+        route.fulfill(json=reply)
+
+    def shown_at(point):
+        with page.expect_event("requestfinished"):
+            page.mouse.move(*on_screen(page, [point])[0])
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return page.locator("#digits").text_content()
+
+    page.route("**/read", answer)
+    draw(page, [(100, 100)], lift=False)
+    assert [shown_at(point) for point in [(400, 100), (350, 200), (300, 300), (400, 300)]] == list("--77")
+    page.mouse.up()
+    expect(page.locator("#digits")).to_have_text("72")
 
 
 def test_a_file_name_stays_text_in_the_curl_command(page):

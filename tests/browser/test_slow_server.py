@@ -73,3 +73,18 @@ def test_a_refused_upload_is_not_blamed_on_the_connection(page, refuse):
 def test_an_empty_file_is_refused_in_plain_words(page):
     choose(page, b"")
     expect(page.get_by_role("alert")).to_have_text("This file is empty.")
+
+
+@pytest.mark.parametrize(("width", "height"), [(740, 360), (360, 640), (1100, 800)])
+def test_a_failure_of_the_server_is_in_view_and_can_be_tried_again(visit, width, height):
+    page = visit(viewport={"width": width, "height": height})
+    page.route("**/read", lambda route: route.fulfill(status=500, body="Internal Server Error"))
+    draw(page, seven())
+    retry = page.get_by_role("button", name="Try again")
+    expect(page.get_by_role("alert")).to_contain_text("status 500")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    expect(retry).to_be_in_viewport(ratio=1)
+    page.unroute("**/read")
+    retry.click()
+    expect(page.locator("#digits")).to_have_text("7")
+    expect(retry).to_be_hidden()
