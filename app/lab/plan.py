@@ -3,13 +3,21 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
-from inkdigit.app.lab.presets import PRESETS
-from inkdigit.app.lab.settings import MAX_SEED, check_limits, whole_number, with_suitable
-from inkdigit.common.errors import require
+from inkdigit.app.lab.presets import PRESETS, Preset
+from inkdigit.app.lab.settings import (
+    MAX_SEED,
+    check_limits,
+    in_plain_words,
+    label,
+    whole_number,
+    with_suitable,
+)
+from inkdigit.common.errors import InputError, attempt, require
 from inkdigit.network.rules import LevenbergMarquardt
-from inkdigit.network.settings import flag
+from inkdigit.network.settings import flag, settings_of
 from inkdigit.training.compare import check_runs, recipe_for
 from inkdigit.training.parsing import as_text, parsed_settings
 from inkdigit.training.recipe import Recipe
@@ -30,6 +38,8 @@ class Plan:
     task: str
     seed: int
     entries: dict[str, Entry]  # by method
+    left_out: list[str]  # a sentence for each method that cannot run with these settings
+    added: list[str]  # and for each that was added to a preset
 
     def command(self, method: str) -> str:
         """The command that repeats a method's run, number for number."""
@@ -54,7 +64,34 @@ def plan_from(address: Mapping[str, str]) -> Plan:
     check_limits(given, MAX_LAYERS, MAX_NEURONS)
     whole_number("epochs", given.get("epochs", 1), 1, MAX_EPOCHS)
     recipes = {method: preset.recipe(method) if preset else recipe_for(task, method) for method in chosen}
-    return Plan(task, seed, {method: entry(recipe, given) for method, recipe in recipes.items()})
+    tried = {method: attempt(partial(entry, given=given), recipe) for method, recipe in recipes.items()}
+    entries = {method: each for method, each in tried.items() if isinstance(each, Entry)}
+    refusals = {method: each for method, each in tried.items() if isinstance(each, InputError)}
+    if not entries:
+        raise refusals[chosen[0]]
+    left_out = [f"{method} is left out. {in_plain_words(str(error))}" for method, error in refusals.items()]
+    return Plan(task, seed, entries, left_out, additions_to(preset, entries, given) if preset else [])
+
+
+def additions_to(preset: Preset, entries: dict[str, Entry], given: Mapping[str, Any]) -> list[str]:
+    """How each added method's net and rate compare with those of the preset's own runs."""
+    own = [entries[method].recipe for method in preset.methods if method in entries]
+    usual = settings_of((own[0] if own else preset.recipe("backprop")).architecture)
+    sentences = []
+    for method, (recipe, _) in entries.items():
+        if method in preset.methods:
+            continue
+        other = [
+            f"“{label(name)}” {as_text(value)}"
+            for name, value in settings_of(recipe.architecture).items()
+            if value != usual[name] and name not in recipe.unmet_needs()
+        ]
+        net = f"another net ({', '.join(other)})" if other else "the same net"
+        whose = "your" if "rate" in given else "its own"
+        settings = recipe.hyperparameters
+        rate = f"{whose} rate, η = {as_text(settings.rate)}" if settings.rule.combines else "no rate"
+        sentences.append(f"You added {method}, which has {net} and {rate}.")
+    return sentences
 
 
 def entry(recipe: Recipe, given: Mapping[str, Any]) -> Entry:

@@ -28,7 +28,7 @@ class Preset:
         return "backprop", self.remedy
 
     def recipe(self, method: str) -> Recipe:
-        """Any other method gets the same net, starting weights and epochs, but keeps its own rate."""
+        """Any other method gets those of the preset's settings that suit it, apart from the rate."""
         if method not in self.methods:
             shared = {name: value for name, value in self.settings.items() if name != "rate"}
             recipe, _ = with_suitable(recipe_for(self.task, method), {"batch": 0, **shared})

@@ -11,6 +11,7 @@ from inkdigit.app.api.bodies import read_body
 from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.refusals import as_json
 from inkdigit.app.api.templates import page
+from inkdigit.app.lab.formulas import formula_of, purpose_of
 from inkdigit.app.lab.learn.lesson import NOT_OFFERED, lesson_from
 from inkdigit.app.lab.learn.patterns import PATTERN_SETS
 from inkdigit.app.lab.learn.view import view_of
@@ -66,8 +67,8 @@ def described(plan: Plan, method: str) -> dict[str, Any]:
     recipe, unused = plan.entries[method]
     return {
         "method": method,
-        "formula": METHODS[method].formula,
-        "purpose": METHODS[method].purpose,
+        "formula": formula_of(recipe),
+        "purpose": purpose_of(method, recipe),
         "sizes": recipe.architecture.sizes,
         "puzzle": TASKS[plan.task].is_puzzle,
         "settings": in_use(recipe) | {"seed": str(plan.seed)},
@@ -88,7 +89,8 @@ def lab_routes() -> APIRouter:
     @router.post("/lab/plan")
     async def describe(request: Request) -> Response:
         plan = plan_from(await body_of(request, Address))
-        return as_json([described(plan, method) for method in plan.entries])
+        runs = [described(plan, method) for method in plan.entries]
+        return as_json({"runs": runs, "leftOut": plan.left_out, "added": plan.added})
 
     @router.post("/lab/run")
     async def run(request: Request) -> Response:

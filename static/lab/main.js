@@ -4,6 +4,7 @@ import { $, html } from "../dom.js";
 import { post } from "../server.js";
 import { eventsIn } from "./events.js";
 import { addressed, fields, form, onEdit, publish, showDefaults } from "./form.js";
+import { showProblem } from "./problem.js";
 import { record, setRuns, showRuns, summary } from "./runs.js";
 import { chosenPreset, presetButtons, setSettings, settings, showPreset } from "./settings.js";
 import { say } from "./text.js";
@@ -35,7 +36,7 @@ async function follow(response, signal) {
 }
 
 /** Shows what the settings stand for, and trains if asked. Dropping a request ends its run on the server. */
-async function apply({ train = false, notice = "", isNewEntry = false }) {
+async function apply({ train = false, notice = "", isNewEntry = false, edited = "" }) {
   current.abort();
   current = new AbortController();
   const { signal } = current;
@@ -43,15 +44,18 @@ async function apply({ train = false, notice = "", isNewEntry = false }) {
   publish(chosen, isNewEntry);
   showPreset();
   say("#notice", notice);
-  say("#problem", "");
   showStatus(train ? "Training…" : "", train);
   let plan = [];
   try {
-    plan = await (await post("lab/plan", chosen, signal)).json();
+    const { runs, leftOut, added } = await (await post("lab/plan", chosen, signal)).json();
+    plan = runs;
+    showProblem("");
     setRuns(plan, chosen);
+    showPreset(added);
     showDefaults(plan.map((run) => run.settings));
     const idle = plan[0].unused.filter((name) => plan.every(({ unused }) => unused.includes(name)));
-    if (idle.length) say("#notice", `${notice} None of these methods uses: ${idle.join(", ")}.`);
+    const unused = idle.length ? `None of these methods uses: ${idle.join(", ")}.` : "";
+    say("#notice", [notice, ...leftOut, unused].join(" ").trim());
     if (!train) return;
     showStatus(await follow(await post("lab/run", chosen, signal), signal));
     $("#status").append(html("span", { class: "unseen" }, ` ${summary()}`));
@@ -59,7 +63,7 @@ async function apply({ train = false, notice = "", isNewEntry = false }) {
     if (signal.aborted) return;
     if (!plan.length) setRuns([]);
     showStatus("");
-    say("#problem", error.message);
+    showProblem(error.message, { inSettings: error.status === 422, edited });
   }
 }
 
@@ -90,7 +94,7 @@ for (const button of presetButtons) {
 }
 $("#stop").onclick = window.onpagehide = stop;
 // A preset survives a change of its numbers and methods, which is how one explores it.
-onEdit((name, isNewEntry) => apply({ notice: name === "task" ? leavePreset() : "", isNewEntry }));
+onEdit((name, isNewEntry) => apply({ notice: name === "task" ? leavePreset() : "", isNewEntry, edited: name }));
 
 window.onpopstate = () => apply({ notice: setSettings(addressed()) });
 window.onpopstate();

@@ -24,10 +24,9 @@ export function setSettings({ preset: name, ...values }) {
   return leftOut;
 }
 
-export function showPreset() {
+/** `added` has the server's sentence on each method that the preset does not bring. */
+export function showPreset(added = []) {
   const preset = chosenPreset();
   for (const button of presetButtons) button.ariaPressed = button === preset;
-  const isWidened = preset && formValues().methods?.split(",").some((name) => !preset.dataset.methods.split(",").includes(name));
-  const added = isWidened ? " The methods that you added get the same net, but keep their own rate." : "";
-  $("#story").textContent = (preset?.dataset.story ?? "") + added;
+  $("#story").textContent = preset ? [preset.dataset.story, ...added].join(" ") : "";
 }

@@ -4,7 +4,7 @@ import { $, download, html } from "../dom.js";
 import { showOnPad } from "../draw/pad.js";
 import { followPen } from "../draw/pen.js";
 import { post } from "../server.js";
-import { say } from "./text.js";
+import { showProblem } from "./problem.js";
 
 let trained = null;
 let strokes = [];
@@ -45,7 +45,7 @@ export function modelButtons({ address, method, weights }, accuracy) {
     try {
       download(`${method}.npz`, await (await post("lab/weights", { address, method, weights })).blob());
     } catch (error) {
-      say("#problem", error.message);
+      showProblem(error.message);
     }
   };
   return [tryOut, save];

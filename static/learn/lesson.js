@@ -30,12 +30,12 @@ export function writeAddress(isNewEntry = false) {
   publish({ ...formValues(), ...Object.fromEntries(differing) }, isNewEntry);
 }
 
-/** Resolves to the present step's view, or to null if a later call has overtaken this one. */
-export async function currentView() {
+/** Resolves to the view of a place, or to null if a later call has overtaken this one. */
+export async function viewAt({ weights, step, pattern }) {
   loading.abort();
   loading = new AbortController();
   const { signal } = loading;
-  const body = { ...formValues(), weights: place.weights, step: String(place.step), pattern: String(place.pattern || 1) };
+  const body = { ...formValues(), weights, step: String(step), pattern: String(pattern || 1) };
   const request = JSON.stringify(body);
   try {
     if (request !== loaded.request) loaded = { request, view: await (await post("learn/step", body, signal)).json() };

@@ -2,9 +2,10 @@
 
 import { $ } from "../dom.js";
 import { fields, form, onEdit, showDefaults } from "../lab/form.js";
+import { showProblem } from "../lab/problem.js";
 import { say } from "../lab/text.js";
 import { drawDiagram } from "./diagram.js";
-import { START, currentView, offerTable, place, readAddress, writeAddress } from "./lesson.js";
+import { START, offerTable, place, readAddress, viewAt, writeAddress } from "./lesson.js";
 import { showProgress } from "./progress.js";
 import { showRegions } from "./regions.js";
 import { partsOf, stagesOf, worksOn, written } from "./stages.js";
@@ -16,6 +17,7 @@ const NEW_WEIGHTS = ["patterns", "hidden", "seed", "spread"]; // editing these g
 let scene = null; // what is on the screen; null while the settings are wrong
 let running = null; // a token of the present run
 let leftOut = "";
+let edited = ""; // the name of the field that was changed last
 
 function statusOf({ step, steps, batch, pattern, patterns, solved }) {
   const learnsFrom = batch.length > 1 ? `${batch.length} patterns, showing number ${pattern + 1}` : `pattern ${pattern + 1} of ${patterns.length}`;
@@ -25,7 +27,7 @@ function statusOf({ step, steps, batch, pattern, patterns, solved }) {
 
 function draw(view) {
   const [parts, stages] = [partsOf(view), stagesOf(view)];
-  const at = (place.stage = stages[place.stage] ? Number(place.stage) : 0);
+  const at = (place.stage = stages[Number(place.stage)] ? Number(place.stage) : 0);
   const selected = (place.selected = parts.has(place.selected) ? place.selected : "");
   // Unless the learner chose one, the working is that of the first neuron, or of the weight that moves most.
   const moves = (part) => (part.source ? Math.abs(part.new - part.value) : 0);
@@ -50,16 +52,16 @@ function draw(view) {
 async function go(changes, isNewEntry = false) {
   Object.assign(place, changes);
   if (isNewEntry) writeAddress(true);
-  let problem = "";
+  let problem = null;
   try {
-    const view = await currentView();
+    const view = await viewAt(place);
     if (!view) return true;
     draw(view);
   } catch (error) {
-    problem = error.message;
+    problem = error;
     if (scene) Object.assign(place, { step: scene.view.step, stage: scene.at });
   }
-  say("#problem", problem);
+  showProblem(problem?.message ?? "", { inSettings: !scene && problem?.status === 422, edited });
   document.body.classList.toggle("stale", !scene);
   if (!running) writeAddress(); // browsers limit how often the address may change
   return !problem;
@@ -120,19 +122,48 @@ function select({ target }) {
   if (key && scene) go({ selected: key === place.selected ? "" : key });
 }
 
+const refuseWeight = (message) => showProblem(message, { beside: $("#edit input") });
+
 async function editWeight(event) {
   event.preventDefault();
   const { value: field } = event.target.elements;
   const typed = Number(field.value.replace(",", ".").replace("−", "-"));
   if (!scene) return;
-  if (!field.value.trim() || !Number.isFinite(typed)) return say("#problem", "A weight must be a number, such as −0.5.");
+  if (!field.value.trim() || !Number.isFinite(typed)) return refuseWeight("A weight must be a number, such as −0.5.");
   const shown = (weight) => (scene.stages.slice(0, scene.at + 1).some((stage) => worksOn(stage, weight)) ? weight.new : weight.value);
   const weights = scene.view.weights.map((weight) => Number(shown(weight).toPrecision(6)));
   weights[scene.parts.get(scene.selected).index] = typed;
-  field.value = "";
   // After the update, the diagram would show the new weight already moved.
   const stage = scene.stages[scene.at].phase === "update" ? 0 : scene.at;
-  startAfresh({ weights: weights.join(","), step: 1, stage }, true);
+  const changes = { weights: weights.join(","), step: 1, stage };
+  setRunning(null);
+  try {
+    // Asked first, so that a refusal leaves the lesson and its address as they are.
+    if (!(await viewAt({ ...place, ...changes }))) return;
+  } catch (error) {
+    return refuseWeight(`The weight was not set. ${error.message}`);
+  }
+  field.value = "";
+  startAfresh(changes, true);
+}
+
+/** A link's step, pattern and weights have no field to mend them in, so those that are refused are dropped. */
+async function followLink() {
+  [leftOut, edited, scene] = [readAddress(), "", null];
+  setRunning(null);
+  let reason = "";
+  for (const changes of [{}, { ...START, pattern: "" }, { weights: "" }, { ...START, pattern: "", weights: "" }]) {
+    try {
+      if (!(await viewAt({ ...place, ...changes }))) return;
+    } catch (error) {
+      if (error.status !== 422) break;
+      reason ||= error.message;
+      continue;
+    }
+    if (reason) leftOut = `${leftOut} ${reason} The lesson starts without that part of the link.`.trim();
+    return go(changes);
+  }
+  return go({});
 }
 
 $("#step").onclick = byHand(() => move(1));
@@ -153,7 +184,7 @@ $("#diagram").onkeydown = (event) => {
 $("#edit").onsubmit = editWeight;
 form.onsubmit = (event) => event.preventDefault();
 onEdit((name, isNewEntry) => {
-  leftOut = "";
+  [leftOut, edited] = ["", name];
   offerTable();
   startAfresh({ step: 1, pattern: "", ...(NEW_WEIGHTS.includes(name) && { ...START, weights: "" }) }, isNewEntry);
 });
@@ -164,8 +195,5 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("resize", () => scene && draw(scene.view));
 
-window.onpopstate = () => {
-  leftOut = readAddress();
-  startAfresh({});
-};
-window.onpopstate();
+window.onpopstate = followLink;
+followLink();

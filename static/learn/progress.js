@@ -7,7 +7,7 @@ import { written } from "./stages.js";
 const listed = (values, write = written) => values.map(write).join(" ");
 const rounded = (value) => value.toFixed(2).replace("-", "−");
 
-export function showProgress({ patterns, batch, pattern, losses }) {
+export function showProgress({ patterns, batch, pattern, losses, tolerances }) {
   const focused = $("#patterns").contains(document.activeElement) && document.activeElement.dataset.pattern;
   function row({ inputs, targets, outputs, right }, index) {
     // Where a step learns from several patterns, the diagram can show any of them.
@@ -18,7 +18,8 @@ export function showProgress({ patterns, batch, pattern, losses }) {
     return html("tr", { "aria-current": index === pattern }, ...cells.map((cell) => html("td", {}, cell)), verdict);
   }
   const heads = ["input", "target", "output", html("span", { class: "unseen" }, "verdict")].map((name) => html("th", {}, name));
-  $("#patterns").replaceChildren(html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...patterns.map(row)));
+  const caption = html("caption", { class: "quiet" }, `✓ within ${[...new Set(tolerances.map(written))].join(", ")} of the target`);
+  $("#patterns").replaceChildren(caption, html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...patterns.map(row)));
   if (focused) $(`[data-pattern="${focused}"]`)?.focus();
   drawChart($("#chart"), [losses], false);
 }

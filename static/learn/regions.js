@@ -14,11 +14,14 @@ function between(values, side, across, up) {
   return along(corner) + (y % 1) * (along(corner + side) - along(corner));
 }
 
-function paint(values, side) {
+const middleOf = ([low, high]) => (low + high) / 2;
+
+function paint(values, side, range) {
   const size = canvas.width;
   const picture = new ImageData(size, size);
   for (let pixel = 0; pixel < size * size; pixel++) {
-    const lead = between(values, side, ((pixel % size) + 0.5) / size, 1 - (Math.floor(pixel / size) + 0.5) / size) - 0.5;
+    const value = between(values, side, ((pixel % size) + 0.5) / size, 1 - (Math.floor(pixel / size) + 0.5) / size);
+    const lead = (value - middleOf(range)) / (range[1] - range[0] || 1);
     picture.data.set(lead > 0 ? HIGH : LOW, 4 * pixel);
     picture.data[4 * pixel + 3] = 85 + 170 * Math.min(Math.abs(lead), 0.5);
   }
@@ -31,14 +34,16 @@ export function showRegions({ regions, patterns, pattern, layers }, selected) {
   if (!regions) return;
   const firstOutput = layers.at(-1)[0].number;
   const number = selected?.number ?? firstOutput;
-  paint(regions.outputs[number - 1], regions.side);
-  $("#about-regions").textContent = `Blue: neuron ${number} puts out over 0.5`;
+  const range = regions.ranges[number - 1];
+  paint(regions.outputs[number - 1], regions.side, range);
+  $("#about-regions").textContent = `Blue: neuron ${number} puts out over ${written(middleOf(range))}`;
+  const output = Math.max(number, firstOutput); // whose targets the dots show
 
   const share = (value, axis) => (100 * (value - regions.low[axis])) / (regions.high[axis] - regions.low[axis]);
   function mark({ inputs, targets }, index) {
-    const [x, y, target] = [share(inputs[0], 0), 100 - share(inputs[1], 1), targets[Math.max(number - firstOutput, 0)]];
+    const [x, y, target] = [share(inputs[0], 0), 100 - share(inputs[1], 1), targets[output - firstOutput]];
     const dot = svg("circle", { cx: x, cy: y, r: patterns.length > 8 ? 4 : 6 });
-    const kind = `${target > 0.5 ? "positive" : "negative"} ${index === pattern ? "current" : ""}`;
+    const kind = `${target > middleOf(regions.ranges[output - 1]) ? "positive" : "negative"} ${index === pattern ? "current" : ""}`;
     return svg("g", { class: kind }, dot, svg("text", { x, y }, written(Number(target.toFixed(1)))));
   }
   const axes = [svg("text", { class: "axis", x: 50, y: 96 }, "input 1 →"), svg("text", { class: "axis", transform: "translate(4 50) rotate(-90)" }, "input 2 →")];

@@ -29,7 +29,9 @@ from inkdigit.training.compare import learn, recipe_for
 from inkdigit.training.tasks import TASKS
 from tests.serving import ROOT, serving
 
-LONG = {"task": "digits", "methods": "textbook", "epochs": "5000"}
+# Not on digits, for which each run's process would have to import scikit-learn.
+LONG = {"task": "encoder", "methods": "backprop,momentum,weight-decay,flat-spot", "epochs": "5000"}
+LONG |= {"hidden": "128,128,128", "batch": "1", "rate": "0.0001"}
 SEVEN = [[[10, 10], [70, 10], [35, 110]]]
 
 
@@ -71,7 +73,9 @@ print(*{"sklearn", "scipy", "matplotlib"} & set(sys.modules))"""
     assert not subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip()
 
 
-def test_a_run_gives_the_numbers_of_compare(lab):
+def test_a_run_gives_the_numbers_of_compare(lab, monkeypatch):
+    # It needs no subprocesses from the event loop, which has none on Windows with several workers.
+    monkeypatch.delattr("asyncio.base_events.BaseEventLoop.subprocess_exec")
     address = {"task": "encoder", "methods": "backprop,quickprop", "epochs": "30", "seed": "4"}
     *events, end = events_in(lab.post("/lab/run", json=address).iter_lines())
     assert end == {"end": "Finished."}
@@ -143,11 +147,43 @@ def test_each_command_stands_for_the_very_run_that_the_page_makes():
 
 def test_a_setting_goes_to_the_methods_that_it_suits_and_the_others_say_so(lab):
     address = {"methods": "delta,supersab,levenberg-marquardt", "hidden": "7", "rate": "0,5", "grow": "1.1"}
-    delta, supersab, marquardt = lab.post("/lab/plan", json=address).json()
+    delta, supersab, marquardt = lab.post("/lab/plan", json=address).json()["runs"]
     assert (delta["settings"]["rate"], delta["unused"]) == ("0.5", ["Hidden neurons", "Grow k⁺"])
     assert (supersab["sizes"], supersab["settings"]["grow"], supersab["unused"]) == ([64, 7, 10], "1.1", [])
     assert marquardt["unused"] == ["Rate η", "Grow k⁺"]
     assert "damping" in marquardt["settings"].keys() - supersab["settings"].keys()
+
+
+def test_a_method_that_cannot_run_is_left_out_with_a_note(lab):
+    address = {"methods": "backprop,adam,levenberg-marquardt", "hidden": "40", "epochs": "1"}
+    plan = lab.post("/lab/plan", json=address).json()
+    assert [run["method"] for run in plan["runs"]] == ["backprop", "adam"]
+    [note] = plan["leftOut"]
+    assert note.startswith("levenberg-marquardt is left out.") and "lower “Hidden neurons”" in note
+    events = events_in(lines_of(plan_from(address)))
+    assert [event["method"] for event in events if event.get("finished")] == ["backprop", "adam"]
+
+
+def test_a_runs_formula_and_purpose_follow_its_settings(lab):
+    address = {"methods": "backprop", "rule": "rprop", "momentum": "0.5"}
+    [run] = lab.post("/lab/plan", json=address).json()["runs"]
+    assert run["formula"].startswith("Δw = −η·d + α·Δw_old")
+    assert run["purpose"].startswith(METHODS["rprop"].purpose)
+    assert run["purpose"].endswith(METHODS["momentum"].purpose)
+
+
+@pytest.mark.parametrize(
+    ("method", "settings", "note"),
+    [
+        ("adam", {}, "the same net and its own rate, η = 0.3"),
+        ("adam", {"rate": "0.5", "hidden": "3"}, "the same net and your rate, η = 0.5"),
+        ("delta", {}, "another net (“Hidden neurons” none) and its own rate, η = 10"),
+        ("levenberg-marquardt", {}, "another net (“Hidden activation” tanh) and no rate"),
+    ],
+)
+def test_the_note_on_a_method_added_to_a_preset_is_true(method, settings, note):
+    plan = plan_from({"preset": "plateau", "methods": f"backprop,momentum,{method}", **settings})
+    assert plan.added == [f"You added {method}, which has {note}."]
 
 
 def test_a_method_added_to_a_preset_gets_its_net():
@@ -180,7 +216,7 @@ def test_a_method_added_to_a_preset_gets_its_net():
     ],
 )
 def test_bad_settings_are_refused_in_the_pages_words(lab, settings, cause):
-    reply = lab.post("/lab/run", json=LONG | settings)
+    reply = lab.post("/lab/run", json={"methods": "textbook"} | settings)
     assert reply.status_code == 422
     assert cause in reply.json()["detail"]
 
@@ -193,13 +229,6 @@ def test_a_form_on_another_site_cannot_start_a_run(lab):
 def test_a_run_stops_at_the_time_limit(lab, monkeypatch):
     monkeypatch.setattr(lab_run, "MAX_SECONDS", 0.2)
     assert "limit of 0.2 seconds" in events_in(lab.post("/lab/run", json=LONG).iter_lines())[-1]["end"]
-
-
-def test_a_run_needs_no_subprocesses_from_the_event_loop(lab, monkeypatch):
-    # As on Windows with several workers.
-    monkeypatch.delattr("asyncio.base_events.BaseEventLoop.subprocess_exec")
-    reply = lab.post("/lab/run", json={"task": "xor", "methods": "quickprop"})
-    assert events_in(reply.iter_lines())[-1] == {"end": "Finished."}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="has no priorities of this kind")

@@ -18,6 +18,11 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
+def follow(page, query):
+    """As Back and Forward do, which is quicker than loading the page again."""
+    page.evaluate("query => { history.pushState(null, '', `?${query}`); onpopstate(); }", query)
+
+
 def test_step_goes_through_the_manuals_worked_step_and_back_returns(visit):
     page = visit(WORKED)
     working = page.locator("#working")
@@ -89,3 +94,69 @@ def test_a_neuron_can_be_selected_during_a_run(visit):
     press(page, "Run")
     page.mouse.click(neuron["x"] + neuron["width"] / 2, neuron["y"] + neuron["height"] / 2, delay=400)
     expect(page.locator("#about-regions")).to_contain_text("neuron 3")
+
+
+def test_a_refused_weight_keeps_the_lesson(visit):
+    page = visit(WORKED + "&step=3&selected=w4-5")
+    expect(page.get_by_role("status")).to_contain_text("Learning step 3")
+    address = page.url
+    page.get_by_label("Set this weight").fill("1e7")
+    page.keyboard.press("Enter")
+    expect(page.locator("#edit").get_by_role("alert")).to_contain_text("was not set")
+    assert page.url == address
+    press(page, "Restart")
+    expect(page.get_by_role("button", name="w 4,5: −0.5")).to_be_visible()
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_link_to_no_place_in_the_lesson_opens_its_start(visit):
+    page = visit("/learn?stage=1")
+    expect(page.locator("#working")).to_contain_text("Forward")
+    for query, notice in [
+        ("stage=length", ""),
+        ("stage=constructor", ""),
+        ("step=0&pattern=9", "“Pattern” from 1 to 4"),
+        ("weights=1e7,1,1,1,1,1,1,1,1", "holds “1e7”"),
+    ]:
+        follow(page, query)
+        expect(page.locator("#working")).to_contain_text("The pattern goes in")
+        expect(page.locator("#notice")).to_contain_text(notice)
+        press(page, "Step")
+        expect(page.locator("#working")).to_contain_text("Forward: hidden layer")
+
+
+def test_the_regions_of_a_tanh_part_at_zero(visit):
+    page = visit("/learn?output=tanh&hidden=none&weights=0.3,0.3,0")
+    expect(page.locator("#about-regions")).to_have_text("Blue: neuron 3 puts out over 0")
+    is_blue = """(canvas, [x, y]) => {
+        const [red, , blue] = canvas.getContext("2d").getImageData(x, y, 1, 1).data;
+        return blue > red;
+    }"""
+    beside_the_origin = [(35, 205), (45, 195)]
+    assert [page.locator("#regions canvas").evaluate(is_blue, at) for at in beside_the_origin] == [
+        False,
+        True,
+    ]
+
+
+OVERLAPS = """() => {
+    const parts = [...document.querySelectorAll("#diagram :is(.weight rect, .body, .note)")];
+    const overlap = (a, b) =>
+        Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > 2;
+    const boxes = parts.map((part) => part.getBoundingClientRect());
+    return boxes.flatMap((box, at) => boxes.slice(0, at).filter((other) => overlap(box, other))).length;
+}"""
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_no_label_covers_a_neuron_or_another_label(visit, width):
+    page = visit("/learn", viewport={"width": width, "height": 720})
+    for query, neurons in [
+        ("stage=7", 5),
+        ("hidden=4,4&stage=9", 11),
+        ("patterns=encoder&hidden=8,3&stage=10&spread=0.01", 19),
+    ]:
+        follow(page, query)
+        expect(page.locator("#diagram .neuron")).to_have_count(neurons)
+        expect(page.locator("#working")).to_contain_text("Update")
+        assert page.evaluate(OVERLAPS) == 0, query

@@ -1,13 +1,14 @@
 from playwright.sync_api import expect
 
 import inkdigit
+from tests.browser.gestures import PHONE
 
 RUN = {"timeout": 60_000}  # a run has the lowest priority on a machine that may be busy
-LONG = "/lab?task=digits&methods=textbook&epochs=5000"
+LONG = "/lab?task=encoder&methods=backprop&epochs=5000&hidden=128,128,128&batch=1&rate=0.0001"
 
 
 def test_settings_live_in_the_address_and_training_draws_a_curve_for_each_method(visit):
-    page = visit("/lab?task=xor&methods=backprop&epochs=20")
+    page = visit("/lab?task=xor&methods=backprop&epochs=20", reduced_motion="reduce")
     page.get_by_role("checkbox", name="rprop").check()
     page.get_by_label("Hidden neurons").fill("3")
     page.get_by_label("Rate η").fill("0.001")
@@ -30,7 +31,7 @@ def test_a_preset_trains_in_one_click_takes_more_methods_and_says_when_it_ends(v
     assert page.evaluate("location.href").endswith("?preset=flat-spot")
     page.get_by_role("checkbox", name="adam").check()
     assert page.evaluate("location.href").endswith("?preset=flat-spot&methods=backprop,flat-spot,adam")
-    expect(page.locator("#story")).to_contain_text("that you added")
+    expect(page.locator("#story")).to_contain_text("You added adam, which has the same net")
     page.get_by_label("Task").select_option("xor")
     expect(page.locator("#notice")).to_contain_text("left the preset “Flat spot”")
     expect(page.locator("#story")).to_be_empty()
@@ -106,3 +107,26 @@ def test_bad_settings_a_busy_server_and_an_absent_one_are_explained(visit):
     page.context.set_offline(True)
     page.get_by_role("button", name="Train").click()
     expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+
+
+def test_a_problem_stands_beside_its_field_on_a_phone(visit):
+    page = visit("/lab?methods=backprop", **PHONE)
+    rate, alert = page.get_by_label("Rate η"), page.get_by_role("alert")
+    rate.fill("abc")
+    expect(rate).to_have_attribute("aria-invalid", "true")
+    for act in (rate.focus, page.get_by_role("button", name="Train").click, page.reload):
+        act()
+        expect(alert).to_have_text("“Rate η” must be a number, not abc.")
+        expect(alert).to_be_in_viewport(ratio=1)
+        expect(rate).to_be_in_viewport(ratio=1)
+    rate.fill("1")
+    expect(alert).to_be_hidden()
+    expect(rate).not_to_have_attribute("aria-invalid", "true")
+    page.get_by_role("checkbox", name="backprop").uncheck()
+    expect(page.locator(".methods + #problem")).to_contain_text("Choose from 1 to 6")
+
+
+def test_a_method_that_cannot_run_leaves_the_others(visit):
+    page = visit("/lab?methods=backprop,adam,levenberg-marquardt&hidden=40")
+    expect(page.locator("#notice")).to_contain_text("levenberg-marquardt is left out")
+    expect(page.locator("#results b")).to_have_text(["backprop", "adam"])

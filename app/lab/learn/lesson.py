@@ -29,6 +29,8 @@ TUNING: dict[str, dict[str, Any]] = {
     "textbook": {"hidden": (4,)},  # without biases it needs more neurons
     "delta": {"rate": 0.5},
     "momentum": {"rate": 1.0},
+    # So few weights need a large γ to hold their sum, and one more neuron to solve XOR all the same.
+    "zero-sum-decay": {"zero_sum": 10.0, "hidden": (3,)},
     "manhattan": {"rate": 0.1},
     "neuron-rates": {"rate": 4.0},
     "scheduled-rate": {"rate": 4.0},

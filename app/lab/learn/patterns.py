@@ -1,17 +1,23 @@
 """What the small net is to learn: a built-in set of patterns, or a table that the learner typed or pasted."""
 
 import re
+from functools import partial
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
 
-from inkdigit.common.errors import InputError, require
+from inkdigit.common.errors import InputError, attempt, require
 from inkdigit.training.tasks import Examples
 
 MAX_PATTERNS = 32
 MAX_NEURONS = 8  # in a layer, so that every weight can be written on the diagram
 MAX_VALUE = 1000
 DIVIDER = re.compile(r"\||→|->|:")  # between a row's inputs and its targets
+INNER_COMMA = re.compile(r"(?<=\d),(?=\d)")  # in 0,2 it may be a decimal comma, or part two cells
+
+type Lines = dict[int, str]
+"""A table's rows, by their numbers."""
 
 
 class PatternSet(NamedTuple):
@@ -33,18 +39,49 @@ PATTERN_SETS = {
 
 def patterns_in(table: str, outputs: int = 1) -> Examples:
     """A row's targets stand after a bar, or else in its last `outputs` columns. A heading is passed over."""
-    # Where blanks, tabs or semicolons part the cells, a comma between digits is a decimal comma.
-    if re.search(r"\d[ \t;]+[-−+.\d]", table):
-        table = re.sub(r"(?<=\d),(?=\d)", ".", table)
-    lines = [(number, line) for number, line in enumerate(table.splitlines(), 1) if line.strip()]
-    if lines and not any(map(is_number, cells(DIVIDER.sub(" ", lines[0][1])))):
-        del lines[0]
+    table = re.sub(r'"(.*?)"', lambda cell: INNER_COMMA.sub(".", cell[1]), table.lstrip("\ufeff"))
+    filled = [(number, line) for number, line in enumerate(table.splitlines(), 1) if cells(line)]
+    lines = dict(dropwhile(lambda each: is_heading(each[1]), filled))
     require(1 <= len(lines) <= MAX_PATTERNS, f"The table needs from 1 to {MAX_PATTERNS} rows of numbers.")
+    return examples_in(with_commas_settled(lines, outputs), outputs)
 
-    rows = [row_in(line, number, outputs) for number, line in lines]
+
+def is_heading(line: str) -> bool:
+    """It has no number, other than one that ends a name, as in Input 1."""
+    names = re.sub(r"(?<=[^\W\d]) \d+\b", "", line)
+    return not any(map(is_number, cells(DIVIDER.sub(" ", names))))
+
+
+def with_commas_settled(lines: Lines, outputs: int) -> Lines:
+    """The lines, with a point for each comma between digits if the table shows that those are decimal."""
+    decimal = {number: INNER_COMMA.sub(".", line) for number, line in lines.items()}
+    if decimal == lines:
+        return lines
+    table, read = "\n".join(lines.values()), partial(examples_in, outputs=outputs)
+    fits_decimal, fits_parted = (isinstance(attempt(read, each), Examples) for each in (decimal, lines))
+    if fits_decimal != fits_parted:
+        return decimal if fits_decimal else lines
+    if re.search(r"\d(,?[ \t;])+[-−+.\d]", table):  # something else parts the cells
+        return decimal
+    is_binary = ",0" in table and set(re.findall(r"\d+", table)) <= {"0", "1"}
+    if "." in table or is_binary or not fits_decimal:
+        return lines
+    number, (whole, part) = next(
+        (number, found.groups())
+        for number, line in lines.items()
+        if (found := re.search(r"(\d+),(\d+)", line))
+    )
+    raise InputError(
+        f"In line {number} of the table, “{whole},{part}” may be one number or two. "
+        f"Write {whole}.{part} for one, or {whole} {part} for two."
+    )
+
+
+def examples_in(lines: Lines, outputs: int) -> Examples:
+    rows = [row_in(line, number, outputs) for number, line in lines.items()]
     widths = [tuple(map(len, row)) for row in rows]
-    for (number, _), width in zip(lines, widths, strict=True):
-        require(width == widths[0], f"Line {number} of the table has other columns than line {lines[0][0]}.")
+    for number, width in zip(lines, widths, strict=True):
+        require(width == widths[0], f"Line {number} of the table has other columns than line {min(lines)}.")
     require(
         max(widths[0]) <= MAX_NEURONS, f"A row may have at most {MAX_NEURONS} inputs, and as many targets."
     )

@@ -10,9 +10,10 @@ from inkdigit.app.lab.learn.working import Line, Term, Text, line, text
 from inkdigit.network.rules import Step
 from inkdigit.network.rules.adam import EPSILON
 from inkdigit.network.rules.gains import MIN_GAIN
+from inkdigit.network.rules.levenberg_marquardt import MAX_DAMPING
 
-type Working = tuple[list[Line], Text]
-"""The lines that lead up to a rule's change, and the formula of that change."""
+type Working = tuple[list[Line], list[Term]]
+"""The lines that lead up to a rule's change, and the terms that they add to its formula."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Moment:
 
 
 def descent(now: Moment) -> Working:
-    return [], text("−{rate}·{g}", rate=now.rate, g=now.g)
+    return [], []
 
 
 def own_rate(now: Moment, growing: Text | None, why: str) -> tuple[Line, Term]:
@@ -59,7 +60,7 @@ def supersab(now: Moment) -> Working:
     else:
         growing, why = times("k", factor), "g got steeper, so this weight's rate shrinks a little"
     rate_line, rate = own_rate(now, growing, why)
-    return [known(old), rate_line], text("−{rate}·{g}", rate=rate, g=now.g)
+    return [known(old), rate_line], [rate]
 
 
 def delta_bar_delta(now: Moment) -> Working:
@@ -71,7 +72,7 @@ def delta_bar_delta(now: Moment) -> Working:
         -1: (times("k⁻", now.old.shrink), "g is against its running mean ḡ, so this weight's rate shrinks"),
     }[agreement(now, mean)]
     rate_line, rate = own_rate(now, growing, why)
-    return [known(mean), rate_line], text("−{rate}·{g}", rate=rate, g=now.g)
+    return [known(mean), rate_line], [rate]
 
 
 def rprop(now: Moment) -> Working:
@@ -79,32 +80,45 @@ def rprop(now: Moment) -> Working:
     growing, why = {
         1: (times("k⁺", now.old.grow), "g kept its sign, so this weight's step grows"),
         0: (None, "there are no two signs to compare, so this weight's step stays"),
-        -1: (times("k⁻", now.old.shrink), "g changed sign, so the step shrinks, and the weight rests once"),
+        -1: (times("k⁻", now.old.shrink), "g changed sign, so this weight's step shrinks"),
     }[agrees]
     rate_line, rate = own_rate(now, growing, why)
-    return [rate_line], text("0" if agrees < 0 else "−{rate}·sgn({g})", rate=rate, g=now.g)
+    direction = now.at("d", now.new.old_gradient)
+    if agrees < 0:
+        return [rate_line, known(direction, "after such an overshoot, the weight rests once")], [
+            rate,
+            direction,
+        ]
+    return [rate_line, line(direction, "sgn({g})", g=now.g)], [rate, direction]
 
 
 def quickprop(now: Moment) -> Working:
     old, previous = now.at("g_old", now.old.old_gradient), now.at("Δw_old", now.step.previous)
-    q = now.at("q", now.old.growth(now.step.gradient))
-    if q.value == now.old.max_growth:
+    downhill, q = now.at("G", now.old.descent(now.step)), now.at("q", now.old.growth(now.step.gradient))
+    if not previous.value or agreement(now, old) > 0:
+        descending = line(downhill, "−{rate}·{g}", rate=now.rate, g=now.g)
+    elif agreement(now, old) < 0:
+        why = "g changed sign, so the low point lies within the last step, and −η·g could overshoot it again"
+        descending = known(downhill, f"−η·g is left out: {why}")
+    else:
+        descending = known(downhill, "−η·g is left out: g or g_old is 0, so g has not kept its sign")
+
+    if not previous.value:
+        parabola = known(q, "it has no effect, as there is no old step")
+    elif q.value == now.old.max_growth:
         why = "the parabola has no low point within reach, so q is its limit m"
         parabola = line(q, "{m}", why, m=Term("m", q.value))
     else:
         why = "the parabola through g_old and g is lowest q old steps from here"
         parabola = line(q, "{g}/({old} − {g})", why, g=now.g, old=old)
-    descends = now.old.descent(now.step)[now.index] != 0
-    template = "−{rate}·{g} + {q}·{previous}" if descends else "{q}·{previous}"
-    change = text(template, rate=now.rate, g=now.g, q=q, previous=previous)
-    return ([known(old), parabola], change) if previous.value else descent(now)
+    return [known(old), descending, parabola], [downhill, q, previous]
 
 
 def adam(now: Moment) -> Working:
     def mean(symbol: str, rule: Any, name: str, beta: float) -> Term:
         return now.at(symbol, getattr(rule, name) * (1 - beta))  # the rule keeps sums
 
-    b1, b2 = Term("β_1", now.new.beta1), Term("β_2", now.new.beta2)
+    b1, b2 = Term("β_1", now.new.beta1, is_exact=True), Term("β_2", now.new.beta2, is_exact=True)
     m_old, m = (
         mean(name, rule, "gradients", rule.beta1) for name, rule in [("m_old", now.old), ("m", now.new)]
     )
@@ -115,15 +129,15 @@ def adam(now: Moment) -> Working:
         line(m, "{b}·{old} + (1 − {b})·{g}", "the running mean of g", b=b1, old=m_old, g=now.g),
         line(v, "{b}·{old} + (1 − {b})·{g}²", "and of g²", b=b2, old=v_old, g=now.g),
     ]
-    template = "−{rate}·({m}/(1 − {b1}^{n}))/(√({v}/(1 − {b2}^{n})) + {eps})"
-    terms = {"n": Term("n", now.new.count), "eps": Term("ε", EPSILON)}
-    return lines, text(template, rate=now.rate, m=m, v=v, b1=b1, b2=b2, **terms)
+    return lines, [m, v, b1, b2, Term("n", now.new.count), Term("ε_0", EPSILON)]
 
 
 def levenberg_marquardt(now: Moment) -> Working:
     mu = Term("μ", now.new.last_damping)
     why = "raised until the step lowers the error; all weights are solved for at once, from every g"
-    return [known(mu, why)], text("−(JᵀJ + {mu}·I)⁻¹·g", mu=mu)
+    if now.new.next_damping >= MAX_DAMPING:
+        why = "no μ gives a step that lowers the error, so this is a minimum, and no weight moves"
+    return [known(mu, why)], [mu]
 
 
 def agreement(now: Moment, old: Term) -> int:
@@ -144,10 +158,3 @@ WORKINGS: dict[str, Callable[[Moment], Working]] = {
     "rprop": rprop,
     "adam": adam,
 }
-
-
-def working_of(now: Moment) -> Working:
-    """A rule that was added later is shown by its name until it gets a working here."""
-    if now.new.name in WORKINGS:
-        return WORKINGS[now.new.name](now)
-    return [], text(now.new.name + "({rate}, {g})", rate=now.rate, g=now.g)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from inkdigit.app.lab.formulas import formula_of, purpose_of
 from inkdigit.app.lab.learn.lesson import Lesson
 from inkdigit.app.lab.learn.neurons import Neuron
 from inkdigit.app.lab.learn.replay import Replay
@@ -11,12 +12,13 @@ from inkdigit.app.lab.learn.weights import Weight
 from inkdigit.app.lab.settings import in_use, label
 from inkdigit.common.arrays import Floats
 from inkdigit.network.feed_forward import FeedForward
-from inkdigit.network.methods import METHODS
 from inkdigit.network.training import step_counts
 from inkdigit.training.tasks import TOLERANCE
 
 GRID = 31  # points along each side of the decision regions
 MARGIN = 0.25  # around the patterns, as a share of their span
+LEAST_GAP = 0.25  # between two targets, as a share of their spread
+RANGES = {"tanh": (-1, 1), **dict.fromkeys(("sigmoid", "gaussian", "softmax", "step"), (0, 1))}
 
 
 def view_of(lesson: Lesson) -> dict[str, Any]:
@@ -29,12 +31,13 @@ def view_of(lesson: Lesson) -> dict[str, Any]:
         for layer, size in enumerate(lesson.recipe.architecture.sizes)
     ]
     outputs = network.predict(inputs)
-    right = (np.abs(targets - outputs) < TOLERANCE).all(axis=1)
+    tolerances = [tolerance_for(column) for column in targets.T]
+    right = (np.abs(targets - outputs) < tolerances).all(axis=1)
     return {
         "step": lesson.step,
         "steps": lesson.steps,
-        "formula": METHODS[lesson.method].formula,
-        "purpose": METHODS[lesson.method].purpose,
+        "formula": formula_of(lesson.recipe),
+        "purpose": purpose_of(lesson.method, lesson.recipe),
         "settings": in_use(lesson.recipe) | {"seed": str(lesson.seed)},
         "unused": [label(name) for name in lesson.unused],
         "layers": [[neuron_view(neuron) for neuron in layer] for layer in layers],
@@ -45,10 +48,18 @@ def view_of(lesson: Lesson) -> dict[str, Any]:
         ],
         "batch": list(batch),
         "pattern": pattern,
+        "tolerances": tolerances,
         "solved": bool(right.all()),
         "losses": epoch_losses(lesson, replay.losses),
-        "regions": regions(network, inputs) if inputs.shape[1] == 2 else None,
+        "regions": regions(network, layers) if inputs.shape[1] == 2 else None,
     }
+
+
+def tolerance_for(targets: Floats) -> float:
+    """How near one output must come to its targets: near enough to tell each from the next."""
+    levels = np.unique(targets)
+    gap = np.diff(levels).min() if len(levels) > 1 else 0
+    return TOLERANCE * float(max(gap, LEAST_GAP * (np.ptp(levels) or 1)))
 
 
 def neuron_view(neuron: Neuron) -> dict[str, Any]:
@@ -95,8 +106,9 @@ def epoch_losses(lesson: Lesson, losses: list[float]) -> list[float]:
     return means
 
 
-def regions(network: FeedForward, inputs: Floats) -> dict[str, Any]:
+def regions(network: FeedForward, layers: list[list[Neuron]]) -> dict[str, Any]:
     """Each neuron's output over the plane of the two inputs, row by row from the bottom left."""
+    inputs = layers[0][0].lesson.patterns.inputs
     low, high = inputs.min(axis=0), inputs.max(axis=0)
     margin = MARGIN * np.where(high > low, high - low, 1)
     across, up = np.linspace(low - margin, high + margin, GRID).T
@@ -107,4 +119,16 @@ def regions(network: FeedForward, inputs: Floats) -> dict[str, Any]:
         "high": (high + margin).tolist(),
         "side": GRID,
         "outputs": outputs.T.round(3).tolist(),
+        "ranges": [range_of(neuron, outputs[:, neuron.number - 1]) for layer in layers for neuron in layer],
     }
+
+
+def range_of(neuron: Neuron, outputs: Floats) -> tuple[float, float]:
+    """The regions part at its middle. Where the activation has no bounds, the lesson supplies them."""
+    if neuron.activation in RANGES:
+        return RANGES[neuron.activation]
+    if neuron.layer and not neuron.is_output:
+        reach = float(np.abs(outputs).max())
+        return -reach, reach
+    values = neuron.lesson.patterns.targets[:, neuron.place] if neuron.is_output else outputs
+    return float(values.min()), float(values.max())

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from inkdigit.app.lab.formulas import change_template, decays_gradient, momentum_symbol
 from inkdigit.app.lab.learn.neurons import Neuron
-from inkdigit.app.lab.learn.rules import Moment, working_of
+from inkdigit.app.lab.learn.rules import WORKINGS, Moment, known
 from inkdigit.app.lab.learn.working import Line, Term, Text, line, text, total
+from inkdigit.network.rules.gains import GainRule
 
 MAX_TERMS = 8  # of a sum that is written out
 
@@ -39,15 +41,16 @@ class Weight:
 
     def rate(self) -> tuple[list[Line], Term]:
         """This weight's η, and where it comes from if it is not simply the one that was set."""
-        replay, base = self.target.replay, self.target.replay.hyperparameters.rate
-        rate = Term("η", np.broadcast_to(replay.for_rule.rate, replay.gradient.shape)[self.index])
-        own = np.broadcast_to(replay.rates, replay.gradient.shape)[self.index] / base
-        formula, notes = text("{base}", base=Term("η_0", base)), []
-        for factor, note in [
-            (Term("c", own), "c is this neuron's factor"),
-            (Term("r", replay.fade), "r follows the schedule"),
+        replay, settings = self.target.replay, self.target.replay.hyperparameters
+        symbol = "η_base" if isinstance(replay.rule, GainRule) else "η"  # such a rule makes its own η of it
+        rate = Term(symbol, np.broadcast_to(replay.for_rule.rate, replay.gradient.shape)[self.index])
+        own = np.broadcast_to(replay.rates, replay.gradient.shape)[self.index] / settings.rate
+        formula, notes = text("{base}", base=Term("η_0", settings.rate)), []
+        for factor, note, is_used in [
+            (Term("c", own), "c is this neuron's factor", np.ndim(replay.rates) > 0),
+            (Term("r", replay.fade), "r follows the schedule", settings.schedule != "constant"),
         ]:
-            if factor.value != 1:
+            if is_used:
                 formula = text("{formula}·{factor}", formula=formula, factor=factor)
                 notes.append(note)
         return [line(rate, "{formula}", "; ".join(notes), formula=formula)] if notes else [], rate
@@ -58,36 +61,41 @@ class Weight:
         g, gamma, lines = Term("g", replay.gradient[self.index]), Term("γ", replay.gamma), []
         if settings.zero_sum:
             limited = abs(replay.gamma) == settings.zero_sum
-            note = "held at its limit" if limited else "chosen so that all changes sum to zero"
-            lines.append(line(gamma, "", f"ΣΔw/Σw over the whole net, {note}"))
-        if not (settings.decays and settings.decay_into == "slope"):
+            note = "held at its limit, so Σw moves" if limited else "chosen so that all changes sum to zero"
+            lines.append(known(gamma, f"ΣΔw/Σw over the whole net, before the decay; {note}"))
+        if not decays_gradient(settings):
             return lines, g
         decayed = Term("g′", replay.for_rule.gradient[self.index])
         terms = {"g": g, "w": self.term, "gamma": gamma, "base": Term("η_0", settings.rate)}
         return [*lines, line(decayed, "{g} + {w}·{gamma}/{base}", "with the decay", **terms)], decayed
 
+    def sum_of_weights(self) -> Line:
+        replay = self.target.replay
+        old, new = (float(each.network.weights.sum()) for each in (replay.before, replay))
+        moved = Term("ΣΔw", round(new - old, 12))  # without the floats' own noise
+        return line(
+            Term("new Σw", new), "{old} + {moved}", "of the whole net", old=Term("Σw", old), moved=moved
+        )
+
     def update(self) -> list[Line]:
-        replay, settings, w, index = (
-            self.target.replay,
-            self.target.replay.hyperparameters,
-            self.term,
-            self.index,
-        )
+        replay, settings = self.target.replay, self.target.replay.hyperparameters
         (rate_lines, rate), (decay_lines, g) = self.rate(), self.decay()
-        rule_lines, change = working_of(
-            Moment(replay.before.rule, replay.rule, replay.for_rule, index, g, rate)
-        )
-        if settings.decays and settings.decay_into == "change":
-            change = text("{change} − {gamma}·{w}", change=change, gamma=Term("γ", replay.gamma), w=w)
-        if settings.momentum:
-            # Quickprop's Δw_old is the old step without its momentum.
-            symbol = "Δw_whole" if replay.rule.name == "quickprop" else "Δw_old"
-            terms = {
-                "alpha": Term("α", settings.momentum),
-                "old": Term(symbol, replay.before.velocity[index]),
-            }
-            change = text("{change} + {alpha}·{old}", change=change, **terms)
-        moved = Term("Δw", (replay.velocity if settings.momentum else replay.previous)[index])
-        new = Term(f"new {w.symbol}", replay.network.weights[index])
-        ending = [line(moved, "{change}", change=change), line(new, "{w} + {moved}", w=w, moved=moved)]
+        now = Moment(replay.before.rule, replay.rule, replay.for_rule, self.index, g, rate)
+        rule_lines, rule_terms = WORKINGS[replay.rule.name](now)
+        terms = [
+            rate,
+            Term("γ", replay.gamma),
+            Term("α", settings.momentum),
+            now.at(momentum_symbol(settings), replay.before.velocity),
+            *rule_terms,
+        ]
+        moved = now.at("Δw", replay.velocity if settings.momentum else replay.previous)
+        change = text(change_template(settings), g=g, w=self.term, **{term.symbol: term for term in terms})
+        new = now.at(f"new {self.term.symbol}", replay.network.weights)
+        ending = [
+            line(moved, "{change}", change=change),
+            line(new, "{w} + {moved}", w=self.term, moved=moved),
+        ]
+        if settings.zero_sum:
+            ending.append(self.sum_of_weights())
         return [self.gradient(), *rate_lines, *decay_lines, *rule_lines, *ending]

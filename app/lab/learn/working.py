@@ -12,6 +12,7 @@ class Term(NamedTuple):
 
     symbol: str
     value: SupportsFloat
+    is_exact: bool = False  # written in full, for a setting such as 0.9999
 
 
 class Text(NamedTuple):
@@ -46,7 +47,7 @@ def text(template: str, **parts: Term | Text) -> Text:
 
 
 def as_factor(term: Term) -> Text:
-    number = written(term.value)
+    number = f"{float(term.value):g}" if term.is_exact else written(term.value)
     return Text(term.symbol, f"({number})" if "−" in number else number)
 
 
