@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PEER_PYTHON ?= python3.14
 BIN := .venv/bin
 require_python = $(1) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("inkdigit needs Python 3.15 or later, and $(1) is %d.%d. $(2)" % sys.version_info[:2])'
 
@@ -44,6 +45,8 @@ browser: .venv/develops
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund
 
-.venv/benches: .venv/develops
-	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]' --config-settings editable_mode=strict
+# ONNX Runtime has no wheel for Python 3.15, so the benchmark's peer has an environment of its own.
+.venv/benches: bench/requirements-pp-ocr.txt | .venv/develops
+	$(PEER_PYTHON) -m venv .venv/pp-ocr
+	.venv/pp-ocr/bin/pip install --quiet --requirement $<
 	touch $@

@@ -1,15 +1,20 @@
-"""From a file's bytes to its text, beside PP-OCR, which the `bench` extra installs."""
+"""From a file's bytes to its text, beside PP-OCR, which `make bench` installs."""
 
-import importlib.util
+import pickle
+import subprocess
+import time
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import numpy as np
 
 import inkdigit
 from bench import inputs
-from bench.measuring import Row, scaled, seconds_of, with_range
+from bench.measuring import Row, scaled, with_range
 from inkdigit.common.cores import core_count, use_one_thread
+from tests.serving import ROOT
 
+PEER_PYTHON = ROOT / ".venv/pp-ocr/bin/python"
 TURNS = 5
 JOBS = [  # what is read, its maker, how many a turn, and whether PP-OCR must find the lines
     (f"a photographed page of {inputs.PAGE_ROWS} lines", inputs.page, 3, True),
@@ -18,39 +23,47 @@ JOBS = [  # what is read, its maker, how many a turn, and whether PP-OCR must fi
 ]
 
 
-def pp_ocr(threads, detect):
-    """Without its search for lines that are upside down, which would slow it."""
-    from rapidocr import RapidOCR
+def inkdigit_reads(file):
+    start = time.perf_counter()
+    return inkdigit.read(file).text, time.perf_counter() - start
 
-    options = {"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": threads}
-    engine = RapidOCR(params=options | {"Global.use_det": detect, "Global.use_cls": False})
-    return lambda file: " ".join(engine(file).txts or [])
+
+@contextmanager
+def pp_ocr(cores, detect):
+    """Like `inkdigit_reads`. It times itself, so the pipe costs it nothing."""
+    command = [PEER_PYTHON, ROOT / "bench/pp_ocr.py", str(cores), "detect" if detect else "recognise"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as peer:
+
+        def reads(file):
+            pickle.dump(file, peer.stdin)
+            peer.stdin.flush()
+            return pickle.load(peer.stdout)
+
+        yield reads
 
 
 def beside_pp_ocr(scale):
-    """We read a page with one thread. PP-OCR is timed with one, and with one for each core."""
+    """We read a page with one thread. PP-OCR is timed on one core, and on two."""
     use_one_thread()
-    thread_counts = sorted({1, core_count()}) if importlib.util.find_spec("rapidocr") else []
+    core_counts = sorted({1, min(2, core_count())}) if PEER_PYTHON.exists() else []
     for job, make, count, detect in JOBS:
-        sides = [
-            lambda file: inkdigit.read(file).text,
-            *(pp_ocr(threads, detect) for threads in thread_counts),
-        ]
-        first = make()
-        for side in sides:  # which also warms it up
-            assert side(first).strip(), f"Nothing was read of {job}."
-        turns = [
-            milliseconds(sides, [make() for _ in range(scaled(count, scale))])
-            for _ in range(scaled(TURNS, scale))
-        ]
+        with ExitStack() as running:
+            sides = [inkdigit_reads, *(running.enter_context(pp_ocr(cores, detect)) for cores in core_counts)]
+            first = make()
+            for side in sides:  # which also warms it up
+                assert side(first)[0].strip(), f"Nothing was read of {job}."
+            turns = [
+                milliseconds(sides, [make() for _ in range(scaled(count, scale))])
+                for _ in range(scaled(TURNS, scale))
+            ]
         ours, *peers = np.transpose(turns)
         if not peers:
-            yield Row(job, with_range(ours, " ms"), "rapidocr is not installed")
-        for threads, peer in zip(thread_counts, peers, strict=True):
-            name = f"{job}; PP-OCR on {threads} {'core' if threads == 1 else 'cores'}"
+            yield Row(job, with_range(ours, " ms"), "PP-OCR is not installed")
+        for cores, peer in zip(core_counts, peers, strict=True):
+            name = f"{job}; PP-OCR on {cores} {'core' if cores == 1 else 'cores'}"
             yield Row(name, with_range(ours, " ms"), with_range(peer, " ms"), with_range(peer / ours, "×"))
 
 
 def milliseconds(sides, files):
     """For each side, the mean time of a file."""
-    return [1000 * np.mean([seconds_of(side, file) for file in files]) for side in sides]
+    return [1000 * np.mean([side(file)[1] for file in files]) for side in sides]

@@ -8,11 +8,19 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.gestures import PHONE, choose, draw, ink_on_screen, on_screen, picture, seven, touch, zero
+from tests.photos import encoded
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "PNG", "TIFF"])
+def turned_photo(kind):
+    if kind != "JPEG with XMP":
+        return picture(seven(120), zero(260), kind=kind, turned=True)
+    lying = Image.open(io.BytesIO(picture(seven(120), zero(260)))).rotate(90, expand=True)
+    return encoded(lying, "JPEG", "RGB", xmp=b'<rdf:Description tiff:Orientation="6"/>')
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "JPEG with XMP", "WEBP", "PNG", "TIFF"])
 def test_a_turned_photo_is_shown_upright_with_its_boxes_on_the_ink(page, kind):
-    choose(page, picture(seven(120), zero(260), kind=kind, turned=True))
+    choose(page, turned_photo(kind))
     expect(page.locator("#digits")).to_have_text("70")
     assert ink_on_screen(page, seven(120)[1])
     box = page.locator("#boxes .selected").bounding_box()
