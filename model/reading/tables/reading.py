@@ -35,6 +35,7 @@ def read_table(
     for cell, field in zip(cells, fields, strict=True):
         if field.suspect or " " in cell.text:
             cell.confidence *= SUSPECT
+            cell.doubtful = True
     width = len(table.rows[0])
     rows = [cells[start : start + width] for start in range(0, len(cells), width)]
     return Block("table", 1, 0, box, rows), characters, views

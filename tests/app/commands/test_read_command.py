@@ -7,6 +7,7 @@ import sys
 import zipfile
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from inkdigit import Block, Cell, Reading
 from inkdigit.app.commands import many_files, read
@@ -143,3 +144,15 @@ def test_a_given_turn_reaches_the_reader(scans):
     page_with("2745").rotate(90, expand=True).save("lying.png")
     assert command("read", "lying.png", "--turned", 90).out == "2745\n"
     assert command("read", "lying.png", "--turned", 270).out != "2745\n"
+
+
+def test_two_numbers_in_one_cell_are_named_as_doubtful(tmp_path):
+    table = Image.new("L", (840, 450), 255)
+    pen, font = ImageDraw.Draw(table), ImageFont.load_default(56)
+    for index, text in enumerate(["12", "47", "85", "36", "5     9", "20", "74", "18", "63"]):
+        x, y = 60 + 240 * (index % 3), 60 + 110 * (index // 3)
+        pen.rectangle([x, y, x + 240, y + 110], outline=0, width=2)
+        pen.text((x + 120, y + 55), text, 0, font, "mm")
+    table.save(tmp_path / "table.png")
+    (message,) = command("read", tmp_path / "table.png", "--format", "csv").messages.splitlines()
+    assert "table 1, row 2, column 2" in message
