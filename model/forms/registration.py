@@ -15,16 +15,19 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.forms.features import Features, features_of, homography_between
-from inkdigit.forms.sketch import Sketch, pixel_grid, sketch_of
+from inkdigit.forms.flow import flow_between, in_cells
+from inkdigit.forms.sketch import Sketch, sketch_of
 from inkdigit.imaging.page import Page
 from inkdigit.imaging.picture import Picture
 
 SIDE = 600  # pixels along a square of the area at which the print is compared
-# Pages are tried at the first size, which is quick; the second finds a sheet that is small in its photo.
+# Pages are tried at the first size, which is quick; the second finds finer print.
 FEATURE_SIDES = (420, 800)
 FEWEST_FEATURES = 20
-FLOW_STEP = 4  # pixels between the points at which the flow is kept
-STIFFNESS = 20  # pixels over which paper bends alike
+GOOD_FIT = 0.75  # below this agreement, the next size is tried too
+TILE = 50  # pixels
+BARE = 0.1  # of the fullest tile's detail; a tile with less has no say
+LEAST_SHOWN = 0.25  # of the form's print, which must lie within the page
 SAME_PRINT = 0.5  # the least agreement of a page of this form
 
 
@@ -56,8 +59,10 @@ class Registration:
 
     def to_page(self, points: Floats) -> Floats:
         """(rows, columns, 2) points of the form's picture, in the page's own coordinates."""
-        places = (points / self.template.sketch.scale).astype(np.float32)
-        cells = places / FLOW_STEP - 0.5
+        places = self.template.sketch.places_of(points)
+        cells = (
+            places * np.float32(self.flow.shape[1::-1]) / np.float32(self.sketch.darkness.shape[::-1]) - 0.5
+        )
         moves = cv2.remap(self.flow, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.perspectiveTransform(places + moves, self.homography)
 
@@ -71,38 +76,30 @@ class Registration:
 
 def register(template: Template, page: Page) -> Registration | None:
     """None for a page of another form."""
+    best, most = None, SAME_PRINT
     for side in FEATURE_SIDES:
         sketch = sketch_of(page, max(side, SIDE))
         homography = homography_between(template.features, features_of(sketch, side))
         if homography is None:
             continue
-        flow = flow_between(template.sketch, sketch.warped(homography, template.sketch))
+        flow = flow_between(template.sketch.darkness, sketch.warped(homography, template.sketch).darkness)
         laid_over = sketch.warped(homography, template.sketch, flow)
-        if agreement(template.sketch, laid_over) >= SAME_PRINT:
-            to_page = np.diag([sketch.scale, sketch.scale, 1]) @ homography
-            return Registration(template, to_page, flow, laid_over)
-    return None
-
-
-def flow_between(form: Sketch, page: Sketch) -> Floats:
-    """Dense inverse search (Kroeger and others, 2016), trusted only where both show print, and smoothed."""
-    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-    search.setFinestScale(1)
-    flow = search.calc(form.darkness, page.darkness, None)  # type: ignore[call-overload]
-    moved = cv2.remap(page.darkness, flow + pixel_grid(form.darkness), None, cv2.INTER_LINEAR)
-    trust = cv2.min(form.darkness, moved).astype(np.float32)
-    size = [math.ceil(side / FLOW_STEP) for side in trust.shape[::-1]]
-    sums = cv2.resize(np.dstack([flow * trust[..., None], trust]), size, interpolation=cv2.INTER_AREA)
-    sums = cv2.GaussianBlur(sums, (0, 0), STIFFNESS / FLOW_STEP)
-    smooth: Floats = sums[..., :2] / (sums[..., 2:] + 0.5)  # far from any print, the homography stands
-    return smooth
+        if (agreed := agreement(template.sketch, laid_over)) > most:
+            best, most = Registration(template, sketch.to_page @ homography, flow, laid_over), agreed
+        if most > GOOD_FIT:
+            break
+    return best
 
 
 def agreement(form: Sketch, page: Sketch) -> float:
-    """The correlation of their fine detail, on the paper that both show."""
+    """The correlation of their fine detail in a typical tile: a letterhead in common is not enough."""
     both = (form.paper > 0) & (page.paper > 0)
-    first, second = (detail(each.darkness)[both] for each in (form, page))
-    return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
+    if form.darkness[both].sum() < LEAST_SHOWN * form.darkness.sum():
+        return 0
+    first, second = (detail(each.darkness) * both for each in (form, page))
+    shared, own, other = (in_cells(each, TILE) for each in (first * second, first**2, second**2))
+    printed = own >= BARE * own.max()
+    return float(np.median((shared / np.sqrt(own * other + 1e-6))[printed]))
 
 
 def detail(darkness: Raster) -> Floats:

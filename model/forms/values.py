@@ -17,7 +17,7 @@ UNEXPECTED = 0.05  # so that writing which is clearer than 20 to 1 is returned a
 BOXES_LEFT_EMPTY = 0.3
 DASH_IS_MINUS = 0.4  # in -5, where the form does not say whether an integer can be negative
 
-FILLERS, UNITS = "×.-", "$€£%°"
+FILLERS, UNITS = "×.,-", "$€£%°"
 DIGITS = r"[0-9]{1,15}"  # a float, or a spreadsheet, rounds away any more
 GROUPED = r"[1-9][0-9]{0,2}(?P<gap>[.,])[0-9]{3}(?:(?P=gap)[0-9]{3}){0,3}"
 WHOLE = re.compile(rf"(?P<whole>{DIGITS}|{GROUPED})")
@@ -65,10 +65,10 @@ def meanings(field: Field, written: str) -> Iterator[Candidate]:
     if not text.strip(FILLERS):
         yield Candidate("-", Decimal(0)) if text else Candidate("", None)
         return
-    core = text.strip(FILLERS).removesuffix(",")
+    core = text.strip(FILLERS)
     before, _, after = text.partition(core)
-    if field.kind == "decimal" and before in (".", "-.") and core.isdigit():  # .5
-        before, core = before[:-1], "." + core
+    if field.kind == "decimal" and before in (".", ",", "-.", "-,") and core.isdigit():  # .5
+        before, core = before[:-1], before[-1] + core
     if (number := number_of(core.strip(UNITS).removeprefix("+"), field.kind)) is None:
         yield Candidate(written.strip(), None)
         return

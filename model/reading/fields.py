@@ -8,7 +8,6 @@ from inkdigit.forms.crops import crop_of
 from inkdigit.forms.field import Field
 from inkdigit.forms.registration import Registration
 from inkdigit.forms.values import NBest
-from inkdigit.imaging.flatten import darkness
 from inkdigit.imaging.page import Page
 from inkdigit.ink.ink import Bitmap
 from inkdigit.ink.line import Line
@@ -27,8 +26,7 @@ UNLIKELY = 1e-4
 def n_best_lists(
     reader: LineReader, page: Page, registration: Registration, fields: Sequence[Field]
 ) -> dict[str, NBest]:
-    flat = Page(darkness(page.grey), page.scale)
-    lines = [Line(Bitmap(crop_of(field, registration, flat, INSET))) for field in fields]
+    lines = [Line(Bitmap(255 - crop_of(field, registration, page, INSET))) for field in fields]
     frames = [framed(line.ink) for line in lines]
     marks = reader.marks(lines, frames, look_at(reader.network, frames)[1], ReadOptions())
     return {field.name: likeliest_texts(own) for field, own in zip(fields, marks, strict=True)}
