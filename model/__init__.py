@@ -9,12 +9,12 @@ from concurrent.futures import Executor
 from functools import cache
 
 from inkdigit.common.errors import InputError
-from inkdigit.forms.form import FormSource
+from inkdigit.forms.form import Form, FormSource, load_form
 from inkdigit.forms.results import FieldReading, Record
 from inkdigit.imaging.sources import AnySource, Strokes
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading.digits import MIN_CONFIDENCE
-from inkdigit.reading.piles import Paths, Pile
+from inkdigit.reading.piles import Job, Paths, Pile, read_pile, run_job
 from inkdigit.reading.recogniser import Recogniser, load
 from inkdigit.reading.results import Answer, Block, Cell, Character, PageError, Reading
 lazy from inkdigit.training.estimator import Classifier  # scikit-learn takes a second to load
@@ -71,4 +71,9 @@ def read_forms(paths: Paths, form: FormSource, *, executor: Executor | None = No
 
     `form` is a form file's path, or what one holds. The work is done in this process, or by the `executor`.
     """
-    return _shipped().read_forms(paths, form, executor=executor)
+    return read_pile(_run_shipped, load_form(form), paths, executor)
+
+
+def _run_shipped(form: Form, job: Job) -> list[Record]:
+    """A worker loads the shipped weights itself, so that they need not travel with each job."""
+    return run_job(_shipped().lines, form, job)

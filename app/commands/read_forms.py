@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace, format: str) -> None:
     with Bars() as progress, replacing(out) if out else nullcontext(sys.stdout.buffer) as file:
         jobs = list(jobs_for(files, picture_of))
         work = partial(records_of, arguments.model, form)
-        done = tracked(in_parallel(work, jobs, core_count(), worth_it=4), "Reading", progress, len(jobs))
+        done = tracked(in_parallel(work, jobs, core_count(), worth_it=6), "Reading", progress, len(jobs))
         records = tallied((record for each in done for record in each), counts, progress)
         PileSheet([field.name for field in form.fields]).write(file, records, format)
     sys.stdout.flush()

@@ -1,4 +1,4 @@
-"""Records as JSON, CSV or XLSX, with a row for each page. Each is written as it comes, and then let go."""
+"""Records as JSON, CSV or XLSX, with a row for each page. No record is kept once it is written."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence

@@ -5,14 +5,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from inkdigit.common.cells import SURE
-from inkdigit.forms.checks import Check
+from inkdigit.forms.checks import Check, places_of
 from inkdigit.forms.field import Field
 from inkdigit.forms.inference import miss_of, posteriors
 from inkdigit.forms.results import FieldReading, Value
 from inkdigit.forms.values import FILLERS, Candidate, NBest, candidates_of
 from inkdigit.ink.symbols import UNREAD
 
-OVERWHELMING = 0.999  # asked of a value that a check changed, or that is part of a failed check
+OVERWHELMING = 0.999  # the confidence that is asked of a value which is under suspicion
 GUESSES = 3
 
 
@@ -37,11 +37,21 @@ def decide(
         name, best = field.name, chosen[field.name]
         confidence = float(beliefs[name][ranks[name][0]])
         changed = best is not candidates[name][0]
-        unsure = confidence < (OVERWHELMING if changed or name in suspects else SURE)
+        suspect = changed or name in suspects or may_be_off_by_one(best, candidates[name])
+        unsure = confidence < (OVERWHELMING if suspect else SURE)
         doubtful = unsure or not best.expected or name in hidden
         guesses = [candidates[name][rank].text for rank in ranks[name][:GUESSES]] if doubtful else []
         readings[name] = FieldReading(value_of(field, best), best.text, confidence, doubtful, guesses)
     return Decision(readings, [check.text for check in failed])
+
+
+def may_be_off_by_one(best: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """A sum that holds cannot tell such a misreading from the commonest of writers' slips."""
+    if not isinstance(best.value, Decimal):
+        return False
+    unit = Decimal(1).scaleb(-places_of(best.value))
+    neighbours = best.value - unit, best.value + unit
+    return sum(each.chance for each in candidates if each.value in neighbours) > 1 - SURE
 
 
 def glimpsed(n_best: NBest) -> NBest:

@@ -12,10 +12,9 @@ from inkdigit.forms.sketch import Sketch, resized
 
 MAX_FEATURES = 900
 LEEWAY = 0.4  # the share by which perspective lets two true matches differ
-NEAR = 4  # pixels from where the homography puts a match that agrees with it
-FEWEST_MATCHES = 14
+NEAR = 6  # pixels from where the homography puts a match that agrees with it
+FEWEST_MATCHES = 8
 ALIKE = 0.8  # the cosine between two descriptors
-RADII = (30, 10)  # pixels from its expected place, within which a feature is looked for
 
 
 class Features(NamedTuple):
@@ -37,31 +36,28 @@ def features_of(sketch: Sketch, side: float | None = None) -> Features:
     return Features(points[:MAX_FEATURES], poses[:MAX_FEATURES], roots[:MAX_FEATURES])
 
 
-def homography_between(form: Features, page: Features) -> Floats | None:
-    """Found from the surest matches, and then fitted to all that lie near where it expects them."""
+class Fit(NamedTuple):
+    homography: Floats
+    anchors: Floats  # the form's points that agree with it
+
+
+def fit_between(form: Features, page: Features) -> Fit | None:
     if len(page.points) < FEWEST_MATCHES:
         return None
-    likeness = form.descriptors @ page.descriptors.T
-    own, seen = mutual_best(likeness)
+    own, seen = mutual_best(form.descriptors @ page.descriptors.T)
     if len(own) < FEWEST_MATCHES:
         return None
     kept = in_step(form.points[own], page.points[seen], page.poses[seen] / form.poses[own])
-    homography = fitted(form.points[own[kept]], page.points[seen[kept]], FEWEST_MATCHES // 2)
-    for radius in RADII:
-        if homography is None:
-            break
-        expected = cv2.perspectiveTransform(form.points[None], homography)[0]
-        near = abs(as_complex(expected)[:, None] - as_complex(page.points)) < radius
-        own, seen = mutual_best(likeness * near)
-        homography = fitted(form.points[own], page.points[seen], FEWEST_MATCHES)
-    return homography
+    return fitted(form.points[own[kept]], page.points[seen[kept]])
 
 
-def fitted(starts: Floats, ends: Floats, fewest: int) -> Floats | None:
-    if len(starts) < fewest:
+def fitted(starts: Floats, ends: Floats) -> Fit | None:
+    if len(starts) < FEWEST_MATCHES:
         return None
     homography, agree = cv2.findHomography(starts, ends, cv2.USAC_MAGSAC, NEAR)
-    return homography if homography is not None and agree.sum() >= fewest else None
+    if homography is None or agree.sum() < FEWEST_MATCHES:
+        return None
+    return Fit(homography, starts[agree.ravel() > 0])
 
 
 def mutual_best(likeness: Floats) -> tuple[Integers, Integers]:
@@ -72,7 +68,7 @@ def mutual_best(likeness: Floats) -> tuple[Integers, Integers]:
 
 
 def as_complex(points: Floats) -> Floats:
-    return points[:, 0] + 1j * points[:, 1]
+    return np.asarray(points[:, 0] + 1j * points[:, 1])
 
 
 def in_step(starts: Floats, ends: Floats, changes: Floats) -> Mask:

@@ -31,7 +31,7 @@ BAD_FORM = "bad_form_file"
 type FormSource = str | os.PathLike[str] | Mapping[str, Any]
 
 
-class FormFile(msgspec.Struct):
+class FormFile(msgspec.Struct, forbid_unknown_fields=True):
     """The fields stay unparsed until they are counted, and are then parsed one by one, to name a bad one."""
 
     fields: list[msgspec.Raw]

@@ -5,18 +5,20 @@ then follows folds and curl. Last, the print of both must agree, or the page is 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Raster
+from inkdigit.common.arrays import Floats, Mask, Raster
 from inkdigit.common.errors import require
-from inkdigit.forms.features import Features, features_of, homography_between
+from inkdigit.forms.features import Features, features_of, fit_between
+from inkdigit.forms.field import Field
 from inkdigit.forms.flow import flow_between, in_cells
 from inkdigit.forms.sketch import Sketch, sketch_of
+from inkdigit.forms.tracking import corners_of, extended
 from inkdigit.imaging.page import Page
 from inkdigit.imaging.picture import Picture
 
@@ -25,6 +27,8 @@ SIDE = 600  # pixels along a square of the area at which the print is compared
 FEATURE_SIDES = (420, 800)
 FEWEST_FEATURES = 20
 GOOD_FIT = 0.75  # below this agreement, the next size is tried too
+FRAME = 5  # pixels across a field's edge
+HANDWRITING = 0.3  # the weight of what is in the fields
 TILE = 50  # pixels
 BARE = 0.1  # of the fullest tile's detail; a tile with less has no say
 LEAST_SHOWN = 0.25  # of the form's print, which must lie within the page
@@ -38,6 +42,7 @@ class Template:
     extent: tuple[float, float]  # width and height, in the units of the fields' corners
     sketch: Sketch
     features: Features
+    corners: Floats
 
 
 @lru_cache(maxsize=4)  # a browser sends the same form with each page
@@ -47,7 +52,9 @@ def template_of(content: bytes, opened: Callable[[bytes], Picture]) -> Template:
     features = features_of(sketch)
     require(len(features.points) >= FEWEST_FEATURES, "It shows too little print to know its pages by.")
     height, width = page.grey.shape
-    return Template(page.frame.extent if page.frame else (width, height), sketch, features)
+    return Template(
+        page.frame.extent if page.frame else (width, height), sketch, features, corners_of(sketch.darkness)
+    )
 
 
 @dataclass(frozen=True)
@@ -74,29 +81,41 @@ class Registration:
         return -90 * round(math.atan2(down, across) / (math.pi / 2)) % 360
 
 
-def register(template: Template, page: Page) -> Registration | None:
+def register(template: Template, page: Page, fields: Sequence[Field] = ()) -> Registration | None:
     """None for a page of another form."""
-    best, most = None, SAME_PRINT
+    best, most, insides = None, SAME_PRINT, insides_of(fields, template.sketch)
     for side in FEATURE_SIDES:
         sketch = sketch_of(page, max(side, SIDE))
-        homography = homography_between(template.features, features_of(sketch, side))
-        if homography is None:
+        fit = fit_between(template.features, features_of(sketch, side))
+        if fit is None:
             continue
+        homography = extended(fit, template.corners, template.sketch.darkness, sketch.darkness)
         flow = flow_between(template.sketch.darkness, sketch.warped(homography, template.sketch).darkness)
         laid_over = sketch.warped(homography, template.sketch, flow)
-        if (agreed := agreement(template.sketch, laid_over)) > most:
+        if (agreed := agreement(template.sketch, laid_over, insides)) > most:
             best, most = Registration(template, sketch.to_page @ homography, flow, laid_over), agreed
         if most > GOOD_FIT:
             break
     return best
 
 
-def agreement(form: Sketch, page: Sketch) -> float:
+def insides_of(fields: Sequence[Field], sketch: Sketch) -> Mask:
+    """Where pages differ: the fields without their frames."""
+    insides = np.zeros_like(sketch.darkness)
+    for field in fields:
+        outline = sketch.places_of(field.outline).round().astype(np.int32)
+        cv2.fillConvexPoly(insides, outline, 1)
+        cv2.polylines(insides, [outline], True, 0, FRAME)
+    return insides > 0
+
+
+def agreement(form: Sketch, page: Sketch, insides: Mask) -> float:
     """The correlation of their fine detail in a typical tile: a letterhead in common is not enough."""
     both = (form.paper > 0) & (page.paper > 0)
     if form.darkness[both].sum() < LEAST_SHOWN * form.darkness.sum():
         return 0
-    first, second = (detail(each.darkness) * both for each in (form, page))
+    weights = both * np.where(insides, np.float32(HANDWRITING), np.float32(1))
+    first, second = (detail(each.darkness) * weights for each in (form, page))
     shared, own, other = (in_cells(each, TILE) for each in (first * second, first**2, second**2))
     printed = own >= BARE * own.max()
     return float(np.median((shared / np.sqrt(own * other + 1e-6))[printed]))

@@ -1,11 +1,13 @@
 """What `read_forms` gives. The service sends records as JSON."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import msgspec
 
 OWN_COLUMNS = ("file", "page", "doubtful", "failed_checks", "reason")
-Value = int | float | str | None
+Whole = Annotated[int, msgspec.Meta(ge=-(10**18), le=10**18)]
+Value = Whole | float | str | None
 
 
 class FieldReading(msgspec.Struct):
@@ -31,7 +33,7 @@ class Record(msgspec.Struct):
     """
 
     file: str
-    page: int
+    page: Whole
     matched: bool
     reason: str | None = None
     failed_checks: list[str] = []

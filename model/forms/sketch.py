@@ -29,7 +29,7 @@ class Sketch:
 
     def places_of(self, points: Floats) -> Floats:
         """From the page's own units to its pixels."""
-        return ((points - self.origin) / self.scale).astype(np.float32)
+        return np.asarray((points - self.origin) / self.scale, np.float32)
 
     @property
     def to_page(self) -> Floats:
@@ -69,9 +69,10 @@ def sheet_in(grey: Raster) -> tuple[int, int, int, int]:
     x, y, width, height = cv2.boundingRect(cv2.morphologyEx(paper_under(small), cv2.MORPH_OPEN, square(THIN)))
     if not width:
         return 0, 0, grey.shape[1], grey.shape[0]
-    steps = np.divide(grey.shape, small.shape)[::-1]
-    start, end = np.floor(np.array([x - 2, y - 2]) * steps), np.ceil([x + width + 2, y + height + 2] * steps)
-    return max(0, int(start[0])), max(0, int(start[1])), int(end[0]), int(end[1])
+    steps = np.divide(grey.shape, small.shape)[[1, 0, 1, 0]]
+    edges = np.array([x - 2, y - 2, x + width + 2, y + height + 2]) * steps
+    left, top, right, bottom = edges.clip(0).astype(int).tolist()
+    return left, top, right, bottom
 
 
 def paper_under(grey: Raster) -> Raster:

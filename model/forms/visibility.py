@@ -8,7 +8,7 @@ import numpy as np
 
 from inkdigit.common.arrays import Integers, Mask
 from inkdigit.forms.field import Field
-from inkdigit.forms.registration import Registration
+from inkdigit.forms.registration import Registration, insides_of
 from inkdigit.forms.sketch import square
 
 PRINTED, TRACE = 70, 1  # darkness of sure print on the form's picture, and of what is left of it on a page
@@ -33,11 +33,7 @@ def hidden_fields(fields: Sequence[Field], registration: Registration) -> set[st
 def shares_of(fields: Sequence[Field], registration: Registration) -> list[Shares]:
     form, page = registration.template.sketch, registration.sketch
     outlines = [form.places_of(field.outline).round().astype(np.int32) for field in fields]
-    insides = np.zeros_like(form.darkness)
-    for outline in outlines:
-        cv2.fillConvexPoly(insides, outline, 1)
-        cv2.polylines(insides, [outline], True, 0, REACH)
-    printed = (form.darkness > PRINTED) & (insides == 0)  # the picture's fields may be filled in
+    printed = (form.darkness > PRINTED) & ~insides_of(fields, form)  # the picture's fields may be filled in
     lost = printed & (cv2.dilate(page.darkness, square(REACH)) < TRACE)
     off_paper = (page.paper == 0) & (form.paper > 0)
     blotted = cv2.subtract(page.darkness, form.darkness) > PRINTED

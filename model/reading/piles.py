@@ -56,8 +56,10 @@ class Job(NamedTuple):
     pages: slice = slice(None)
 
 
-def read_pile(reader: LineReader, form: Form, paths: Paths, executor: Executor | None) -> Pile:
-    work, jobs = partial(run_job, reader, form), jobs_for(files_in(paths))
+def read_pile(
+    run: Callable[[Form, Job], list[Record]], form: Form, paths: Paths, executor: Executor | None
+) -> Pile:
+    work, jobs = partial(run, form), jobs_for(files_in(paths))
     results = map(work, jobs) if executor is None else results_from(executor, work, jobs)
     return Pile([field.name for field in form.fields], [record for each in results for record in each])
 
@@ -72,12 +74,12 @@ def files_in(
     files = []
     for _, alike in groupby(map(Path, given), lambda path: NUMBER.sub("0", str(path))):
         for path in sorted(alike, key=natural_order):
-            require(path.exists(), f"There is no file or folder {path}.", "unreadable_file")
             listing = listing_of(path) if path.is_dir() else Listing([path])
             files += listing.pictures
             if tell_passed_over:
                 tell_passed_over(listing.passed_over)
-    require(files, "There are no pictures or PDFs in the pile.", "no_input")
+    nothing = f"There are no pictures or PDFs in {', '.join(map(str, given[:5])) or 'an empty list'}."
+    require(any(file.exists() for file in files), nothing, "no_input")
     return files
 
 

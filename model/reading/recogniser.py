@@ -19,7 +19,7 @@ from inkdigit.reading.documents import read_document
 from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions, check_confidence
 from inkdigit.reading.pages import joined, read_page
-from inkdigit.reading.piles import Paths, Pile, read_pile
+from inkdigit.reading.piles import Paths, Pile, read_pile, run_job
 from inkdigit.reading.results import Answer, Reading
 
 
@@ -125,7 +125,7 @@ class Recogniser:
 
     def read_forms(self, paths: Paths, form: FormSource, *, executor: Executor | None = None) -> Pile:
         """A record for each page of these files and folders. An `executor` shares out the work."""
-        return read_pile(self.lines, load_form(form), paths, executor)
+        return read_pile(partial(run_job, self.lines), load_form(form), paths, executor)
 
 
 def load(path: str | os.PathLike[str] = "shipped") -> Recogniser:

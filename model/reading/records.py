@@ -39,7 +39,7 @@ def records_in(
 
 
 def record_of(reader: LineReader, form: Form, name: str, page: Page) -> Record:
-    registration = register(form.template, page)
+    registration = register(form.template, page, form.fields)
     if registration is None:
         return Record(name, page.number, matched=False, reason="blank" if is_blank(page) else "other_form")
     hidden = hidden_fields(form.fields, registration)
