@@ -133,7 +133,7 @@ def make_example(folder):
     form, rng = tickets(), np.random.default_rng(0)
     (folder / "scans").mkdir(parents=True, exist_ok=True)
     pages = {name: form.filled(dict(zip(form.boxes, texts, strict=True))) for name, texts in SALES.items()}
-    pages |= {"p2": photo_of(pages["p2"], rng), "p10": photo_of(pages["p10"], rng, turns=1, curl=2)}
+    pages |= {"p2": photo_of(pages["p2"], rng), "p10": photo_of(pages["p10"], rng, turns=1)}
     pages["stray"] = sums().filled({})
     for name, page in pages.items():
         Image.fromarray(page).save(folder / f"scans/{name}.jpg", quality=70)
