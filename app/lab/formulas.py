@@ -15,19 +15,21 @@ class Formula(NamedTuple):
 
 
 DESCENT = "−{η}·{g}"
-FORMULAS = {
-    "descent": Formula(DESCENT),
-    "supersab": Formula(DESCENT, "η × k⁻ when {g} changes sign, else η × k⁺"),
-    "supersab-magnitude": Formula(DESCENT, "η shrinking when {g} changes sign or grows, else η × k⁺"),
-    "delta-bar-delta": Formula(DESCENT, "η + κ while {g} agrees with its running mean, else η × k⁻"),
-    "quickprop": Formula(
-        "{G} + {q}·{Δw_old}",
-        "G = −η·{g}, or 0 just after {g} changes sign; q = {g}/(g_old − {g}), or its limit m",
-    ),
-    "levenberg-marquardt": Formula("−(JᵀJ + {μ}·I)⁻¹·g"),
-    "rprop": Formula("−{η}·{d}", "d = sgn({g}), or 0 just after {g} changes sign; an η for each weight"),
-    "adam": Formula("−{η}·({m}/(1 − {β_1}^{n}))/(√({v}/(1 − {β_2}^{n})) + {ε_0})"),
-}
+FORMULAS = frozendict(
+    {
+        "descent": Formula(DESCENT),
+        "supersab": Formula(DESCENT, "η × k⁻ when {g} changes sign, else η × k⁺"),
+        "supersab-magnitude": Formula(DESCENT, "η shrinking when {g} changes sign or grows, else η × k⁺"),
+        "delta-bar-delta": Formula(DESCENT, "η + κ while {g} agrees with its running mean, else η × k⁻"),
+        "quickprop": Formula(
+            "{G} + {q}·{Δw_old}",
+            "G = −η·{g}, or 0 just after {g} changes sign; q = {g}/(g_old − {g}), or its limit m",
+        ),
+        "levenberg-marquardt": Formula("−(JᵀJ + {μ}·I)⁻¹·g"),
+        "rprop": Formula("−{η}·{d}", "d = sgn({g}), or 0 just after {g} changes sign; an η for each weight"),
+        "adam": Formula("−{η}·({m}/(1 − {β_1}^{n}))/(√({v}/(1 − {β_2}^{n})) + {ε_0})"),
+    }
+)
 
 
 def decays_gradient(settings: Hyperparameters) -> bool:

@@ -14,31 +14,33 @@ MAX_SEED = 999_999
 MIN_RATE, MAX_RATE = 0.0001, 1000
 
 # The others are labelled with their own names.
-LABELS = {
-    "hidden": "Hidden neurons",
-    "rate": "Rate η",
-    "activation": "Hidden activation",
-    "output": "Output activation",
-    "slope": "Steepness s",
-    "thresholds": "Biases",
-    "batch": "Batch size",
-    "spread": "Starting weights ±",
-    "momentum": "Momentum α",
-    "decay": "Decay γ",
-    "zero_sum": "Zero-sum limit",
-    "flat_spot": "Flat spot ε",
-    "layer_growth": "Layer growth c",
-    "rule": "Update rule",
-    "grow": "Grow k⁺",
-    "shrink": "Shrink k⁻",
-    "increment": "Increment κ",
-    "max_growth": "Max growth m",
-    "damping": "Damping μ",
-    "beta1": "Beta β₁",
-    "beta2": "Beta β₂",
-    "weights": "Your weights, which are for another net",
-    "outputs": "Target columns",
-}
+LABELS = frozendict(
+    {
+        "hidden": "Hidden neurons",
+        "rate": "Rate η",
+        "activation": "Hidden activation",
+        "output": "Output activation",
+        "slope": "Steepness s",
+        "thresholds": "Biases",
+        "batch": "Batch size",
+        "spread": "Starting weights ±",
+        "momentum": "Momentum α",
+        "decay": "Decay γ",
+        "zero_sum": "Zero-sum limit",
+        "flat_spot": "Flat spot ε",
+        "layer_growth": "Layer growth c",
+        "rule": "Update rule",
+        "grow": "Grow k⁺",
+        "shrink": "Shrink k⁻",
+        "increment": "Increment κ",
+        "max_growth": "Max growth m",
+        "damping": "Damping μ",
+        "beta1": "Beta β₁",
+        "beta2": "Beta β₂",
+        "weights": "Your weights, which are for another net",
+        "outputs": "Target columns",
+    }
+)
 
 
 class FormField(NamedTuple):

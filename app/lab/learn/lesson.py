@@ -25,22 +25,24 @@ SEED = 28  # from its weights, most methods solve XOR with only two hidden neuro
 
 # Changes to the presets, for a few patterns. Most methods take one pattern a step, with a rate of 2.
 RATE = 2.0
-TUNING: dict[str, dict[str, Any]] = {
-    "textbook": {"hidden": (4,)},  # without biases it needs more neurons
-    "delta": {"rate": 0.5},
-    "momentum": {"rate": 1.0},
-    # So few weights need a large γ to hold their sum, and one more neuron to solve XOR all the same.
-    "zero-sum-decay": {"zero_sum": 10.0, "hidden": (3,)},
-    "manhattan": {"rate": 0.1},
-    "neuron-rates": {"rate": 4.0},
-    "scheduled-rate": {"rate": 4.0},
-    "supersab": {"rate": 4.0},
-    "supersab-magnitude": {"rate": 8.0},
-    "delta-bar-delta": {"rate": 4.0},
-    "quickprop": {"rate": 4.0},
-    "rprop": {"rate": 0.1},
-    "adam": {"rate": 0.1},
-}
+TUNING: frozendict[str, dict[str, Any]] = frozendict(
+    {
+        "textbook": {"hidden": (4,)},  # without biases it needs more neurons
+        "delta": {"rate": 0.5},
+        "momentum": {"rate": 1.0},
+        # So few weights need a large γ to hold their sum, and one more neuron to solve XOR all the same.
+        "zero-sum-decay": {"zero_sum": 10.0, "hidden": (3,)},
+        "manhattan": {"rate": 0.1},
+        "neuron-rates": {"rate": 4.0},
+        "scheduled-rate": {"rate": 4.0},
+        "supersab": {"rate": 4.0},
+        "supersab-magnitude": {"rate": 8.0},
+        "delta-bar-delta": {"rate": 4.0},
+        "quickprop": {"rate": 4.0},
+        "rprop": {"rate": 0.1},
+        "adam": {"rate": 0.1},
+    }
+)
 
 
 @dataclass(frozen=True)

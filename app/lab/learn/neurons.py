@@ -9,21 +9,25 @@ from inkdigit.app.lab.learn.replay import Replay
 from inkdigit.app.lab.learn.working import Line, Term, Text, line, text, total
 
 # θ(a), and θ′. {s} is the steepness and its dot, or nothing where that is 1.
-ACTIVATIONS = {
-    "sigmoid": ("1/(1 + exp(−{s}{a}))", "{s}{x}·(1 − {x})"),
-    "gaussian": ("exp(−{s}{a}²)", "(−2·{s}{a}·{x})"),
-    "tanh": ("tanh({s}{a})", "{s}(1 − {x}²)"),
-    "relu": ("max(0, {a})", "[{a} > 0]"),
-    "softmax": ("exp({a})/({powers})", ""),
-    "linear": ("{a}", "1"),
-    "step": ("[{a} > 0]", "1"),
-}
+ACTIVATIONS = frozendict(
+    {
+        "sigmoid": ("1/(1 + exp(−{s}{a}))", "{s}{x}·(1 − {x})"),
+        "gaussian": ("exp(−{s}{a}²)", "(−2·{s}{a}·{x})"),
+        "tanh": ("tanh({s}{a})", "{s}(1 − {x}²)"),
+        "relu": ("max(0, {a})", "[{a} > 0]"),
+        "softmax": ("exp({a})/({powers})", ""),
+        "linear": ("{a}", "1"),
+        "step": ("[{a} > 0]", "1"),
+    }
+)
 # What an output neuron adds to E, and its error.
-LOSSES = {
-    "squared": ("({t} − {x})²/2", "{t} − {x}"),
-    "absolute": ("abs({t} − {x})", "sgn({t} − {x})"),
-    "cross-entropy": ("−{t}·ln({x}) − (1 − {t})·ln(1 − {x})", "{s}({t} − {x})"),
-}
+LOSSES = frozendict(
+    {
+        "squared": ("({t} − {x})²/2", "{t} − {x}"),
+        "absolute": ("abs({t} − {x})", "sgn({t} − {x})"),
+        "cross-entropy": ("−{t}·ln({x}) − (1 − {t})·ln(1 − {x})", "{s}({t} − {x})"),
+    }
+)
 
 
 @dataclass(frozen=True)

@@ -26,15 +26,19 @@ class PatternSet(NamedTuple):
     hidden: tuple[int, ...]
 
 
-PATTERN_SETS = {
-    "and": PatternSet("AND", "0 0 | 0\n0 1 | 0\n1 0 | 0\n1 1 | 1", hidden=()),
-    "or": PatternSet("OR", "0 0 | 0\n0 1 | 1\n1 0 | 1\n1 1 | 1", hidden=()),
-    "xor": PatternSet("XOR", "0 1 | 1\n1 1 | 0\n1 0 | 1\n0 0 | 0", hidden=(2,)),
-    "encoder": PatternSet(
-        "Encoder", "1 0 0 0 | 1 0 0 0\n0 1 0 0 | 0 1 0 0\n0 0 1 0 | 0 0 1 0\n0 0 0 1 | 0 0 0 1", hidden=(2,)
-    ),
-    "own": PatternSet("Your own", "1 0.5 | 1\n0.2 0.9 | 0\n0.8 0 | 1\n0 0.3 | 0", hidden=(2,)),
-}
+PATTERN_SETS = frozendict(
+    {
+        "and": PatternSet("AND", "0 0 | 0\n0 1 | 0\n1 0 | 0\n1 1 | 1", hidden=()),
+        "or": PatternSet("OR", "0 0 | 0\n0 1 | 1\n1 0 | 1\n1 1 | 1", hidden=()),
+        "xor": PatternSet("XOR", "0 1 | 1\n1 1 | 0\n1 0 | 1\n0 0 | 0", hidden=(2,)),
+        "encoder": PatternSet(
+            "Encoder",
+            "1 0 0 0 | 1 0 0 0\n0 1 0 0 | 0 1 0 0\n0 0 1 0 | 0 0 1 0\n0 0 0 1 | 0 0 0 1",
+            hidden=(2,),
+        ),
+        "own": PatternSet("Your own", "1 0.5 | 1\n0.2 0.9 | 0\n0.8 0 | 1\n0 0.3 | 0", hidden=(2,)),
+    }
+)
 
 
 def patterns_in(table: str, outputs: int = 1) -> Examples:

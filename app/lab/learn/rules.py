@@ -148,13 +148,15 @@ def known(term: Term, note: str = "") -> Line:
     return line(term, "", note)
 
 
-WORKINGS: dict[str, Callable[[Moment], Working]] = {
-    "descent": descent,
-    "supersab": supersab,
-    "supersab-magnitude": supersab,
-    "delta-bar-delta": delta_bar_delta,
-    "quickprop": quickprop,
-    "levenberg-marquardt": levenberg_marquardt,
-    "rprop": rprop,
-    "adam": adam,
-}
+WORKINGS: frozendict[str, Callable[[Moment], Working]] = frozendict(
+    {
+        "descent": descent,
+        "supersab": supersab,
+        "supersab-magnitude": supersab,
+        "delta-bar-delta": delta_bar_delta,
+        "quickprop": quickprop,
+        "levenberg-marquardt": levenberg_marquardt,
+        "rprop": rprop,
+        "adam": adam,
+    }
+)

@@ -18,7 +18,7 @@ from inkdigit.training.tasks import TOLERANCE
 GRID = 31  # points along each side of the decision regions
 MARGIN = 0.25  # around the patterns, as a share of their span
 LEAST_GAP = 0.25  # between two targets, as a share of their spread
-RANGES = {"tanh": (-1, 1), **dict.fromkeys(("sigmoid", "gaussian", "softmax", "step"), (0, 1))}
+RANGES = frozendict({"tanh": (-1, 1), **dict.fromkeys(("sigmoid", "gaussian", "softmax", "step"), (0, 1))})
 
 
 def view_of(lesson: Lesson) -> dict[str, Any]:
