@@ -18,8 +18,8 @@ def outline_on_page(field: Field, registration: Registration) -> Floats:
     return outline
 
 
-def box_of(field: Field, registration: Registration) -> list[float]:
-    outline = outline_on_page(field, registration)
+def box_of(field: Field, registration: Registration, page: Page) -> list[float]:
+    outline = outline_on_page(field, registration) / page.stretch
     low, high = outline.min(axis=0), outline.max(axis=0)
     return [round(float(each), 1) for each in (*low, *(high - low))]
 

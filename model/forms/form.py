@@ -11,6 +11,7 @@ from typing import Any
 
 import cv2
 import msgspec
+import numpy as np
 import pybase64
 
 from inkdigit.common.errors import InputError, require
@@ -72,7 +73,11 @@ def form_from(content: bytes, folder: Path | None, opened: Callable[[bytes], Pic
         if error.code in ("busy", "out_of_memory"):  # which is not the form's fault
             raise
         raise InputError(f"The form's picture cannot be used. {error}", BAD_FORM) from None
-    check_places(fields, *template.extent)
+    check_places(fields, *np.divide(template.extent, template.stretch))
+    fields = [
+        msgspec.structs.replace(each, corners=np.multiply(each.corners, template.stretch).tolist())
+        for each in fields
+    ]
     return Form(template, fields, checks, path)
 
 

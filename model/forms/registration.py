@@ -43,6 +43,7 @@ class Template:
     sketch: Sketch
     features: Features
     corners: Floats
+    stretch: tuple[float, float]  # of a fax, whose corners are stretched like its pixels
 
 
 @lru_cache(maxsize=4)  # a browser sends the same form with each page
@@ -52,9 +53,8 @@ def template_of(content: bytes, opened: Callable[[bytes], Picture]) -> Template:
     features = features_of(sketch)
     require(len(features.points) >= FEWEST_FEATURES, "It shows too little print to know its pages by.")
     height, width = page.grey.shape
-    return Template(
-        page.frame.extent if page.frame else (width, height), sketch, features, corners_of(sketch.darkness)
-    )
+    extent = page.frame.extent if page.frame else (width, height)
+    return Template(extent, sketch, features, corners_of(sketch.darkness), page.stretch)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def record_of(reader: LineReader, form: Form, name: str, page: Page) -> Record:
             unseen = field.name in hidden
             decided[field.name] = FieldReading(confidence=float(not unseen), doubtful=unseen, image=image)
         readings[field.name] = decided[field.name]
-        readings[field.name].box = box_of(field, registration)
+        readings[field.name].box = box_of(field, registration, page)
     return Record(name, page.number, True, None, failed_checks, readings, registration.turned)
 
 
