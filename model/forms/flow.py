@@ -3,20 +3,26 @@
 import cv2
 import numpy as np
 
-from inkdigit.common.arrays import Floats, Raster
-from inkdigit.forms.sketch import pixel_grid
+from inkdigit.common.arrays import Floats, Mask, Raster
+from inkdigit.forms.sketch import pixel_grid, square
 
 CELL = 8  # pixels between the points at which the flow is kept
 STIFFNESS = 24  # pixels over which paper bends alike
 STRAY = 1.5  # pixels from the smooth flow, beyond which a cell's own flow loses its say
 REST = 2  # the pull towards no flow, which decides only where there is no print
 ROUNDS = 3
+ASTRAY = 7  # pixels across the band in which a page's frame may lie inside a field
 
 
-def flow_between(form: Raster, page: Raster) -> Floats:
-    """(rows, columns, 2): for each cell of the form, how far its print has moved on the page."""
+def flow_between(form: Raster, page: Raster, insides: Mask) -> Floats:
+    """(rows, columns, 2): for each cell of the form, how far its print has moved on the page.
+
+    The fields' `insides` are wiped first, or the flow would lay one page's 0 over the other's.
+    """
+    form, page = form * ~insides, page * (1 - cv2.erode(insides.astype(np.uint8), square(ASTRAY)))
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)  # Kroeger and others, 2016
     search.setFinestScale(1)
+    search.setPatchStride(6)
     flow = search.calc(form, page, np.zeros((*form.shape, 2), np.float32))
     moved = cv2.remap(page, *cv2.split(flow + pixel_grid(form)), cv2.INTER_LINEAR)  # type: ignore[call-overload]
     return smoothed(in_cells(flow), firmness(form, moved))

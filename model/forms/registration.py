@@ -84,14 +84,15 @@ class Registration:
 def register(template: Template, page: Page, fields: Sequence[Field] = ()) -> Registration | None:
     """None for a page of another form."""
     best, most, insides = None, SAME_PRINT, insides_of(fields, template.sketch)
-    printed = template.sketch.darkness * ~insides  # or the flow would lay one page's 0 over the other's
     for side in FEATURE_SIDES:
         sketch = sketch_of(page, max(side, SIDE))
         fit = fit_between(template.features, features_of(sketch, side))
         if fit is None:
             continue
         homography = extended(fit, template.corners, template.sketch.darkness, sketch.darkness)
-        flow = flow_between(printed, sketch.warped(homography, template.sketch).darkness)
+        flow = flow_between(
+            template.sketch.darkness, sketch.warped(homography, template.sketch).darkness, insides
+        )
         laid_over = sketch.warped(homography, template.sketch, flow)
         if (agreed := agreement(template.sketch, laid_over, insides)) > most:
             best, most = Registration(template, sketch.to_page @ homography, flow, laid_over), agreed

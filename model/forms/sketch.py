@@ -94,7 +94,7 @@ def square(side: int) -> Raster:
 
 def pixel_grid(raster: Raster) -> Floats:
     """(rows, columns, 2): each pixel's x and y."""
-    return np.dstack(np.meshgrid(*(np.arange(length, dtype=np.float32) for length in raster.shape[::-1])))
+    return cv2.merge(np.meshgrid(*(np.arange(length, dtype=np.float32) for length in raster.shape[::-1])))
 
 
 def resized(raster: Raster, zoom: float) -> Raster:

@@ -10,9 +10,10 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.forms.features import Fit, as_complex, fitted
 
-MAX_CORNERS = 400
-APART = 16  # pixels between corners
-REACHES = (40, 90, 160, 260, np.inf)  # pixels from the nearest matched feature
+MAX_CORNERS = 250
+APART = 20  # pixels between corners
+REACHES = (40, 90, 150, 220, 300, np.inf, np.inf)  # pixels from the nearest matched feature
+SETTLED = 6  # pixels; while corners move further, another round may find more
 SAME_LOOK = 20  # the mean difference in darkness around a corner that was found again
 
 
@@ -32,10 +33,11 @@ def extended(fit: Fit, corners: Floats, form: Raster, page: Raster) -> Floats:
         )
         ends, found, errors = cv2.calcOpticalFlowPyrLK(form, laid_over, starts, starts.copy(), maxLevel=1)
         good = (found.ravel() == 1) & (errors.ravel() < SAME_LOOK)
+        moved = abs(ends - starts)[good].max(initial=0)
         ends = cv2.perspectiveTransform(ends[None], homography)[0]
         if better := fitted(starts[good], ends[good]):
             homography = better.homography
-        if reach > distances.max():
+        if reach > distances.max() and moved < SETTLED:
             break
     return homography
 
