@@ -34,7 +34,8 @@ def test_a_field_is_found_on_a_curled_sheet_in_any_turn(turns):
 def test_a_box_is_in_its_own_pages_coordinates():
     far = cv2.copyMakeBorder(SHEET, 700, 500, 300, 900, cv2.BORDER_CONSTANT, value=40)
     left, top, width, height = TICKETS.boxes["total"]
-    box = box_of(TOTAL, register(FORM.template, Page(far, scale=2)))
+    page = Page(far, scale=2)
+    box = box_of(TOTAL, register(FORM.template, page), page)
     assert box == pytest.approx([2 * (left + 300), 2 * (top + 700), 2 * width, 2 * height], abs=4)
 
 
