@@ -10,7 +10,7 @@ const UNCHECKED = [
   "static/lab/{chart,events,form,main,runs,settings,text,trial}.js",
   "static/learn/{diagram,lesson,main,progress,regions,stages,working}.js",
   "static/pictures/{choosing,cutting,geometry,pages}.js",
-  "static/review/{clipboard,cropping,handover,list,loupe,main,opening,picture,rereading,sheet,shelf,table,typing}.js",
+  "static/review/clipboard.js",
 ];
 
 export default defineConfig([

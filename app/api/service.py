@@ -30,7 +30,9 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # or each request looks for a provider
     )
-    app.router.routes[:0] = Api(load(settings.model), settings.min_confidence).operations  # matched first
+    recogniser = load(settings.model)
+    app.state.model, app.state.min_confidence = recogniser.model, settings.min_confidence  # for the lab
+    app.router.routes[:0] = Api(recogniser, settings.min_confidence).operations  # matched first
     add_refusals(app)
     add_pages(app, settings.lab)
     if settings.origins:

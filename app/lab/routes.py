@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 
-from inkdigit.app.api.bodies import read_body
+from inkdigit.app.api.bodies import MAX_BODY, read_body
+from inkdigit.app.api.messages import ReadOptions
+from inkdigit.app.api.operations import given
 from inkdigit.app.api.queues import JobQueue
 from inkdigit.app.api.refusals import as_json
 from inkdigit.app.api.templates import page
@@ -16,10 +19,13 @@ from inkdigit.app.lab.learn.lesson import NOT_OFFERED, lesson_from
 from inkdigit.app.lab.learn.patterns import PATTERN_SETS
 from inkdigit.app.lab.learn.view import view_of
 from inkdigit.app.lab.models import model_of
+from inkdigit.app.lab.pile_reading import tuned_reply
+from inkdigit.app.lab.pile_tuning import Crops, learn_from_pile
 from inkdigit.app.lab.plan import MAX_METHODS, Plan, plan_from
 from inkdigit.app.lab.presets import PRESETS
 from inkdigit.app.lab.run import RunResponse
 from inkdigit.app.lab.settings import form_fields, in_plain_words, in_use, label
+from inkdigit.app.lab.worker import follow_plan
 from inkdigit.common.errors import InputError, require
 from inkdigit.imaging.inputs import decode, parse_strokes
 from inkdigit.network.methods import METHODS
@@ -80,6 +86,7 @@ def described(plan: Plan, method: str) -> dict[str, Any]:
 def lab_routes() -> APIRouter:
     router = APIRouter(dependencies=[Depends(errors_in_plain_words)])
     seats, jobs = asyncio.Semaphore(MAX_RUNS), JobQueue(MAX_WAITING)
+    tuned_pages = JobQueue(MAX_RUNS)
 
     @router.api_route("/lab", methods=READING)
     def training_page(request: Request) -> Response:
@@ -94,7 +101,19 @@ def lab_routes() -> APIRouter:
 
     @router.post("/lab/run")
     async def run(request: Request) -> Response:
-        return RunResponse(plan_from(await body_of(request, Address)), seats)
+        return RunResponse(partial(follow_plan, plan_from(await body_of(request, Address))), seats)
+
+    @router.post("/lab/pile/learn")
+    async def learn_pile(request: Request) -> Response:
+        pile = await body_of(request, Crops, MAX_BODY)
+        return RunResponse(partial(learn_from_pile, pile.crops, request.app.state.model), seats)
+
+    @router.post("/lab/pile/read")
+    async def read_pile(request: Request) -> Response:
+        options = given(request, ReadOptions(request.app.state.min_confidence))
+        content_type, body = request.headers.get("content-type", ""), await read_body(request)
+        job = tuned_reply(request.app.state.model, content_type, body, options)
+        return await tuned_pages.run_in_steps(job, request)
 
     @router.post("/lab/weights")
     async def download(request: Request) -> Response:

@@ -12,8 +12,7 @@ import msgspec
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from inkdigit.app.lab.plan import Plan
-from inkdigit.app.lab.worker import FINISHED, work
+from inkdigit.app.lab.worker import FINISHED, Job, work
 from inkdigit.common.errors import InputError
 
 MAX_SECONDS = 60.0
@@ -39,15 +38,16 @@ async def taking_one_of(seats: asyncio.Semaphore) -> AsyncIterator[None]:
 class Worker:
     """A run's process. A thread waits for it, since not every event loop on Windows can do that."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, job: Job) -> None:
         context = multiprocessing.get_context("spawn")
-        self.pipe, far_end = context.Pipe(duplex=False)
-        self.process = context.Process(target=work, args=(plan, far_end), daemon=True)
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=work, args=(far_end,), daemon=True)
         with far_end:
             self.process.start()
         if sys.platform != "win32" and self.process.pid:
             os.setpriority(os.PRIO_PROCESS, self.process.pid, LOWEST_PRIORITY)
         self.thread = ThreadPoolExecutor(1)
+        self.thread.submit(self.pipe.send, job)  # a large one waits until the process has started
 
     async def lines(self) -> AsyncIterator[bytes]:
         with suppress(EOFError, OSError):  # the process has ended
@@ -64,9 +64,9 @@ class Worker:
 class RunResponse(Response):
     """Not a StreamingResponse, whose clean-up would wait on a visitor who has stopped reading."""
 
-    def __init__(self, plan: Plan, seats: asyncio.Semaphore) -> None:
+    def __init__(self, job: Job, seats: asyncio.Semaphore) -> None:
         super().__init__()
-        self.plan, self.seats = plan, seats
+        self.job, self.seats = job, seats
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def relay(worker: Worker) -> str:
@@ -78,7 +78,7 @@ class RunResponse(Response):
 
         outcome = f"Stopped at this server's limit of {MAX_SECONDS:g} seconds."
         async with taking_one_of(self.seats):
-            with closing(Worker(self.plan)) as worker:
+            with closing(Worker(self.job)) as worker:
                 await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
                 # The request has been read, so all that can still be received is the visitor's leaving.
                 relaying, leaving = asyncio.ensure_future(relay(worker)), asyncio.ensure_future(receive())

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -18,6 +18,9 @@ from inkdigit.training.compare import learn
 
 SECONDS_A_LINE = 0.05  # a line for every epoch would keep the server busy relaying them
 FINISHED = b""  # the last message of a process that did not break off
+
+type Job = Callable[[Callable[[bytes], None]], None]
+"""What a run does. It is given the function that sends a line to the visitor."""
 
 
 def events_of(plan: Plan, method: str) -> Iterator[dict[str, Any]]:
@@ -53,8 +56,13 @@ def lines_of(plan: Plan) -> Iterator[bytes]:
     yield msgspec.json.encode(events)
 
 
-def work(plan: Plan, server: Connection) -> None:
-    start_process()  # which also ends this process if the server is killed
+def follow_plan(plan: Plan, send: Callable[[bytes], None]) -> None:
     for line in lines_of(plan):
-        server.send_bytes(line)
+        send(line)
+
+
+def work(server: Connection) -> None:
+    start_process()  # which also ends this process if the server is killed
+    job: Job = server.recv()
+    job(server.send_bytes)
     server.send_bytes(FINISHED)

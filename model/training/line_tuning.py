@@ -36,7 +36,11 @@ STAGE = "Learning the lines"
 
 
 def tuned_line_network(
-    model: Model, samples: Iterable[LineSample], seed: int, progress: Progress = silent
+    model: Model,
+    samples: Iterable[LineSample],
+    seed: int,
+    progress: Progress = silent,
+    most_lots: int | None = None,
 ) -> Model:
     """The model, with a line network that has also learned these lines and their texts."""
     own = [
@@ -47,6 +51,8 @@ def tuned_line_network(
     # At most half of a lot is the user's, and the rest is rehearsal.
     copies = max(min(MOST_COPIES * len(own), USUAL_LOTS * LOT // 2), LEAST_PASSES * len(own))
     lots = max(math.ceil(copies / (LOT // 2)), LEAST_LOTS)
+    if most_lots and most_lots < lots:
+        copies, lots = copies * most_lots // lots, most_lots
 
     old = model.line_network or shipped_line_network()
     network = ConvolutionalNetwork(ROWS, CHANNELS, tuple(old.windows.values()), old.weights.copy())

@@ -2,22 +2,30 @@
 
 import { $, download, html } from "../dom.js";
 import { paintFitted } from "../draw/ink.js";
+import { isSamePlace } from "../pile/cells.js";
 import { askForPermanence, showPermanence } from "./permanence.js";
 import { LABEL_RULE, labelFor, labelText } from "./samples.js";
-import { erase, load, storedText, update } from "./store.js";
+import { erase, hasUnsaved, load, storedText, update } from "./store.js";
+
+const UNSAVED = "The browser's storage is full or switched off. Your corrections stay here only until you close or " +
+  "reload the tab, so download them first.";
 
 const inkOf = ({ strokes, image }) => image ?? JSON.stringify(strokes);
 
+/** After a crop or a turn, a cell has a slightly different picture, but still its `place` on its page. */
 function without(samples, unwanted) {
   const inks = new Set(unwanted.map(inkOf));
-  return samples.filter((sample) => !inks.has(inkOf(sample)));
+  const onPage = Map.groupBy(unwanted.flatMap(({ place }) => place ?? []), ({ page }) => page);
+  const isSameCell = ({ place }) => onPage.get(place?.page)?.some((other) => isSamePlace(place, other));
+  return samples.filter((sample) => !inks.has(inkOf(sample)) && !isSameCell(sample));
 }
 
-/** The same ink is kept once, with its latest label. Throws if the store refuses. */
+/** The same ink is kept once, with its latest label. Throws if it is not stored. */
 export function keep(added) {
   update((samples) => [...without(samples, added), ...added]);
   askForPermanence();
   show();
+  if (hasUnsaved()) throw new Error(UNSAVED);
 }
 
 function report(problem) {
@@ -25,7 +33,7 @@ function report(problem) {
   $("#store-problem").textContent = problem;
 }
 
-/** Returns whether the change was stored. */
+/** Returns whether the change was made. */
 function edit(change) {
   try {
     update(change);
@@ -82,7 +90,7 @@ function showCount() {
   } catch (error) {
     problem = error.message;
   }
-  report(problem);
+  report(problem || (hasUnsaved() ? UNSAVED : ""));
   $("#count").textContent = problem ? "unreadable" : samples.length || "";
   $("#download").disabled = $("#forget").disabled = !problem && !samples.length;
   return samples;
@@ -95,11 +103,12 @@ function show() {
 }
 
 /** `exact` tells training that a label with no point, comma or space means that the ink has none. */
-const asLine = (sample) => `${JSON.stringify({ ...sample, exact: true })}\n`;
+const asLine = (sample) => `${JSON.stringify({ ...sample, place: undefined, exact: true })}\n`;
+export const asLines = (samples) => new Blob(samples.map(asLine));
 
 $("#download").onclick = () => {
   try {
-    download("corrections.jsonl", new Blob(load().map(asLine)));
+    download("corrections.jsonl", asLines(load()));
   } catch {
     download("corrections-unreadable.txt", new Blob([storedText()]));
   }
@@ -113,5 +122,6 @@ $("#forget").onclick = () => {
 };
 
 $("#collection").ontoggle = show;
+addEventListener("beforeunload", (event) => void (hasUnsaved() && event.preventDefault()));
 addEventListener("storage", show); // another tab changed them
 show();

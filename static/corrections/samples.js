@@ -3,8 +3,8 @@
 import { cut, uprightHeight, withMargin } from "../pictures/cutting.js";
 import { boxAround, centreOf, grown, itemAt } from "../pictures/geometry.js";
 
-export const LABEL_RULE = "Use digits, spaces and . , - + / : × ÷ = ( ), or ? for other writing.";
-const LABEL = /^[0-9.,\-+/:×÷=()? ]+$/;
+export const LABEL_RULE = "Use digits, spaces and . , - + / : × ÷ = ( ) ½ $ € £ % °, or ? for other writing.";
+const LABEL = /^[0-9.,\-+/:×÷=()½$€£%°? ]+$/;
 const STORED_HEIGHT = 96; // pixels; more than the networks look at, and a few kilobytes of storage
 const STROKE_REACH = 12; // pad units by which a stroke's centre may lie outside its number's box
 

@@ -14,11 +14,16 @@ export function storedText() {
   try {
     return localStorage.getItem(KEY);
   } catch {
-    return null; // storage is switched off, which `update` reports
+    return null; // storage is switched off
   }
 }
 
-export function load() {
+// Changes that the storage has refused. They hold in this tab, and are stored with the next change that fits.
+let unsaved = [];
+export const hasUnsaved = () => unsaved.length > 0;
+export const load = () => unsaved.reduce((samples, change) => change(samples), stored());
+
+function stored() {
   const text = storedText();
   if (text === null) return [];
   try {
@@ -36,9 +41,13 @@ export function update(change) {
   if (!samples.every(isSample)) throw new Error("No ink was found for this number."); // it would spoil the store
   try {
     localStorage.setItem(KEY, JSON.stringify({ format: FORMAT, samples }));
+    unsaved = [];
   } catch {
-    throw new Error("The browser's storage is full or switched off.");
+    unsaved.push(change);
   }
 }
 
-export const erase = () => localStorage.removeItem(KEY);
+export function erase() {
+  unsaved = [];
+  if (storedText() !== null) localStorage.removeItem(KEY);
+}

@@ -2,9 +2,10 @@
 // the server's `reply`, its decoded `picture`, and its `id` on the shelf.
 
 import { $, copy } from "../dom.js";
-import { onFile } from "../pictures/choosing.js";
+import { onFiles } from "../pictures/choosing.js";
 import { boxAround, centreOf } from "../pictures/geometry.js";
-import { leaveReview, review, shelve } from "../review/opening.js";
+import { receive, review } from "../review/opening.js";
+import { inputFrom, shelve } from "../review/pad.js";
 import { announce, showAnswer } from "./answer.js";
 import { characterAt, showBoxes } from "./boxes.js";
 import { offerCorrection } from "./correcting.js";
@@ -51,7 +52,6 @@ function change(input) {
 
 /** For inputs that come from the buttons, which on a phone are a screen below the answer. */
 function changeInView(input) {
-  leaveReview();
   change(input);
   $(".reading").scrollIntoView({ block: "nearest" });
   $(".sheet").scrollIntoView({ block: "nearest" });
@@ -85,19 +85,19 @@ function onReading(next, penIsDown) {
   if (isSheet(next)) {
     history.retract(); // so that the drawing is back when the review closes
     refresh();
-    return review(next.input, next.blocks);
+    return shelve(next.input, false).then(review);
   }
   if (next.input.file) showPicture(next);
   showReading(penIsDown && splitsLastStroke(next) ? reading : next);
   if (!penIsDown) announce(reading, selected);
 }
 
-function showPicture({ input, blocks }) {
-  shelve(input, blocks);
+function showPicture({ input }) {
+  shelve(input, true);
   remember(input);
   showOnPad(input);
   $("#open-review").hidden = false;
-  $("#open-review").onclick = () => review(input, blocks);
+  $("#open-review").onclick = () => shelve(input, true).then(review);
 }
 
 function onLate() {
@@ -130,7 +130,11 @@ followPen($("#pad"), {
   },
 });
 onExample((strokes) => changeInView({ strokes }));
-onFile((file) => changeInView({ file }));
+onFiles((files) => receive(files, (file) => changeInView({ file })));
+addEventListener("reviewclosed", async ({ detail: pile }) => {
+  const isOnPad = history.present.id === pile.about.id && pile.pages.length === 1;
+  if (isOnPad && (pile.pages[0].first || history.present.isUpright)) change(await inputFrom(pile));
+});
 
 $("#undo").onclick = () => history.undo() && refresh();
 $("#redo").onclick = () => history.redo() && refresh();

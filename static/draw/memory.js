@@ -1,6 +1,7 @@
 // This tab's input outlives a reload, and a visit to another page.
 
-import { loadFile } from "../review/shelf.js";
+import { loadPile } from "../pile/shelf.js";
+import { inputFrom } from "../review/pad.js";
 
 const KEY = "inkdigit.input";
 
@@ -17,8 +18,7 @@ export async function recall() {
   try {
     const { strokes, id } = JSON.parse(sessionStorage.getItem(KEY));
     if (strokes) return { strokes };
-    const file = await loadFile(id);
-    return file && { file, id };
+    return await inputFrom(await loadPile(id));
   } catch {
     return null; // nothing was remembered
   }

@@ -9,7 +9,10 @@ const LATE = 500; // after this, the answer on show is marked as out of date
 const PATIENCE = 8000; // for a drawing; a long document may take minutes
 const RETRY_AFTER = 2000;
 
-const address = (inside) => (inside ? "read?inside=true" : "read");
+function address(inside, { isUpright } = {}) {
+  const query = [inside && "inside=true", isUpright && "turned=0"].filter(Boolean).join("&");
+  return query ? `read?${query}` : "read";
+}
 
 async function readDrawing(input, inside) {
   if (!input.strokes.length) return arranged(input);
@@ -18,11 +21,11 @@ async function readDrawing(input, inside) {
 
 async function readFile(input, inside, signal) {
   // A file may hold thousands of characters, so its inside waits until it is known to be one number.
-  input.reply ??= await postForJson(address(false), input.file, signal);
+  input.reply ??= await postForJson(address(false, input), input.file, signal);
   input.picture ??= await pictureOf(input.file);
   const reading = arranged(input, input.reply);
   if (!inside || isSheet(reading)) return reading;
-  return arranged(input, await postForJson(address(true), input.file, signal));
+  return arranged(input, await postForJson(address(true, input), input.file, signal));
 }
 
 export class Reader {

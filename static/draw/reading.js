@@ -32,5 +32,6 @@ export function splitsLastStroke({ input: { strokes }, characters }) {
   return characters.filter(isOfLast).length > 1;
 }
 
-/** A file with several numbers or pages is for the review, not for the pad. */
-export const isSheet = ({ input, numbers }) => Boolean(input.file) && (numbers.length > 1 || input.picture.pages > 1);
+/** A file with several numbers or pages is for the review, not for the pad, unless it has been on the pad. */
+export const isSheet = ({ input, numbers }) =>
+  Boolean(input.file) && !input.id && (numbers.length > 1 || input.picture.pages > 1);

@@ -5,6 +5,7 @@ import { grown, intersection, movedBox } from "./geometry.js";
 
 const MARGIN = 0.2; // of the writing's height, left around a number that is cut out
 
+export const jpegOf = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.95));
 export const wholeOf = ({ width, height }) => [0, 0, width, height];
 
 /** The height of a box once it is turned. */

@@ -37,3 +37,8 @@ export function itemAt(items, point, boxOf = (item) => item.box) {
   const distance = (item) => Math.hypot(...centreOf(boxOf(item)).map((value, axis) => value - point[axis]));
   return items.filter((item) => contains(boxOf(item), point)).sort((a, b) => distance(a) - distance(b))[0];
 }
+
+/** Clockwise from the top left. */
+export function cornersOf([x, y, width, height]) {
+  return [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+}

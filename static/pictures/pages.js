@@ -35,3 +35,7 @@ export async function pictureOf(file, number = 1) {
   const { jpeg, ...measures } = await previewOf(file, number);
   return { image: await createImageBitmap(jpeg), ...measures };
 }
+
+export async function pageCountOf(file) {
+  return (await isJpeg(file)) ? 1 : (await previewOf(file, 1)).pages;
+}

@@ -1,19 +1,19 @@
-// Pointing at the picture: a click picks a cell, and a drag or the arrow keys draw a frame to crop to.
-// On a touch screen a drag scrolls, until Crop is pressed.
+// Pointing at the picture: a click picks a cell, and a drag or the arrow keys draw a frame, to crop to or to read
+// into a cell. On a touch screen a drag scrolls, until one of those two buttons is pressed.
 
 import { $ } from "../dom.js";
 import { boxAround, intersection } from "../pictures/geometry.js";
-import { toPage } from "./picture.js";
 
-const SMALLEST_DRAG = 16; // screen pixels each way; less is a click that slipped
+const SMALLEST_DRAG = { crop: 16, box: 6 }; // screen pixels each way; less is a click that slipped
 const KEY_STEP = 0.02; // of the picture's longer side
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const view = $("#view");
+const buttons = { crop: $("#crop"), box: $("#read-box") };
+let purpose = null; // "crop" or "box", while its button is pressed
 let frame = null; // in the canvas's coordinates
 
 const canvasBox = () => [0, 0, $("#view canvas").width, $("#view canvas").height];
-const isCropping = () => view.classList.contains("cropping");
 
 function pointOf({ clientX, clientY }) {
   const { left, top, width } = view.getBoundingClientRect();
@@ -27,12 +27,15 @@ function showFrame(box) {
   $("#crop-frame").setAttribute("d", frame ? outline(canvasBox()) + outline(frame) : "");
 }
 
-export function setCropping(on) {
-  view.classList.toggle("cropping", on);
-  $("#crop").ariaPressed = on;
-  $("#crop-help").hidden = !on;
+function setPurpose(next) {
+  purpose = next;
+  view.classList.toggle("cropping", Boolean(purpose));
+  for (const [name, button] of Object.entries(buttons)) button.ariaPressed = name === purpose;
+  $("#crop-help").hidden = !purpose;
   showFrame(null);
 }
+
+export const stopFraming = () => setPurpose(null);
 
 function followKey({ key, shiftKey }) {
   const step = KEY_STEP * Math.max(...canvasBox());
@@ -42,17 +45,19 @@ function followKey({ key, shiftKey }) {
   if (Math.min(moved[2], moved[3]) > step) showFrame(moved);
 }
 
-export function followPointing({ onPick, onCrop }) {
+export function followPointing(picture, { onPick, onCrop, onBox }) {
   let down = null;
 
-  function crop() {
-    const [x, y, width, height] = frame;
-    setCropping(false);
-    onCrop(boxAround([toPage([x, y]), toPage([x + width, y + height])]));
+  function finish() {
+    const [[x, y, width, height], use] = [frame, purpose === "box" ? onBox : onCrop];
+    stopFraming();
+    use(boxAround([picture.toPage([x, y]), picture.toPage([x + width, y + height])]));
   }
 
-  const isDrag = ({ clientX, clientY }) =>
-    Math.min(Math.abs(clientX - down.clientX), Math.abs(clientY - down.clientY)) >= SMALLEST_DRAG;
+  function isDrag({ clientX, clientY }) {
+    const size = Math.min(Math.abs(clientX - down.clientX), Math.abs(clientY - down.clientY));
+    return !buttons.crop.hidden && size >= SMALLEST_DRAG[purpose ?? "crop"];
+  }
 
   view.onpointerdown = (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
@@ -71,21 +76,23 @@ export function followPointing({ onPick, onCrop }) {
     if (event.pointerId !== down?.pointerId) return;
     const dragged = isDrag(event) && frame;
     down = null;
-    if (dragged) crop();
+    if (dragged) finish();
     // Focus moves on the click that follows, since the browser would take it back before that.
-    view.onclick = dragged || isCropping() ? null : (click) => onPick(toPage(pointOf(click)));
+    view.onclick = dragged || purpose ? null : (click) => onPick(picture.toPage(pointOf(click)));
   };
 
-  $("#crop").onclick = () => {
-    setCropping(!isCropping());
-    if (isCropping()) view.scrollIntoView({ block: "nearest" });
-  };
-  $("#crop").onkeydown = (event) => {
-    if (!isCropping()) return;
-    if (event.key in ARROWS) followKey(event);
-    else if (event.key === "Enter" && frame) crop();
-    else if (event.key === "Escape") setCropping(false);
-    else return;
-    event.preventDefault();
-  };
+  for (const [name, button] of Object.entries(buttons)) {
+    button.onclick = () => {
+      setPurpose(purpose === name ? null : name);
+      if (purpose) view.scrollIntoView({ block: "nearest" });
+    };
+    button.onkeydown = (event) => {
+      if (!purpose) return;
+      if (event.key in ARROWS) followKey(event);
+      else if (event.key === "Enter" && frame) finish();
+      else if (event.key === "Escape") stopFraming();
+      else return;
+      event.preventDefault();
+    };
+  }
 }

@@ -1,59 +1,63 @@
-// What leaves the review: a copy for a spreadsheet, a download, or corrections to train on.
+// What leaves the workspace: a copy for a spreadsheet, or a download.
 
-import { keep } from "../corrections/collection.js";
-import { imageOf, labelFor, labelText } from "../corrections/samples.js";
-import { copy, counted, download } from "../dom.js";
+import { $, copy, counted, download } from "../dom.js";
 import { notify } from "../notice.js";
-import { pictureOf } from "../pictures/pages.js";
+import { asEditedBlock, blocksToExport, markOfRecords, recordsAsBlock, recordsToExport } from "../pile/export.js";
+import { pagesIn, stopsIn } from "../pile/queue.js";
 import { post } from "../server.js";
 import { forSpreadsheet } from "./clipboard.js";
-import { asEdited, blocksOf, cellsOf, isChecked, isDoubtful } from "./sheet.js";
+import { workspace } from "./workspace.js";
 
 const SUFFIXES = { xlsx: "xlsx", csv: "csv", text: "txt" };
+const PATIENCE = 20_000; // milliseconds
 
-function caution(blocks) {
-  const doubtful = cellsOf({ blocks }).filter(isDoubtful).length;
-  return doubtful ? ` You have not checked ${counted(doubtful, "doubtful cell")}.` : "";
+export function showHandover() {
+  const { form, mark = "own" } = workspace.pile.about;
+  $("#decimal-mark").value = mark;
+  $("#formats [value=text]").hidden = Boolean(form);
 }
 
-export async function copyBlocks(blocks) {
+function caution(pile) {
+  const [doubts, unread] = [stopsIn(pile).length, pagesIn(pile, "waiting", "failed", "unmatched").length];
+  const unchecked = doubts ? ` You have not checked ${counted(doubts, "doubt")}.` : "";
+  return unchecked + (unread ? ` It lacks the values of ${counted(unread, "page")}.` : "");
+}
+
+async function copyBlocks(blocks, warning) {
   if (!blocks.length) return notify("There is nothing to copy.");
-  const copied = await copy(...forSpreadsheet(blocks.map(asEdited)));
+  const copied = await copy(...forSpreadsheet(blocks));
   const rows = counted(blocks.flatMap((block) => block.rows).length, "row");
-  notify(copied ? `Copied ${rows}, to paste into a spreadsheet.${caution(blocks)}` : "The browser refused to copy.");
+  notify(copied ? `Copied ${rows}, to paste into a spreadsheet.${warning}` : "The browser refused to copy.");
 }
 
-export async function downloadSheet(sheet, format) {
-  const name = `${sheet.name.replace(/\.\w+$/, "")}.${SUFFIXES[format]}`;
-  const blocks = sheet.pages.flatMap(blocksOf);
+export const copyPart = (block) => copyBlocks([asEditedBlock(block)], "");
+export const baseName = ({ about }) => about.name.replace(/\.\w+$/, "");
+
+async function exported(pile, format) {
+  const [route, content, mark] = pile.about.form
+    ? ["export/form", recordsToExport(pile), markOfRecords(pile)]
+    : ["export", { blocks: blocksToExport(pile) }, pile.about.mark ?? "own"];
+  const response = await post(`${route}?format=${format}&decimal_mark=${mark}`, content, AbortSignal.timeout(PATIENCE));
+  return response.blob().catch(() => {
+    throw new Error("The file did not arrive whole.");
+  });
+}
+
+async function downloadPile(pile, format) {
+  const name = `${baseName(pile)}.${SUFFIXES[format]}`;
+  $("#handing-over").textContent = `Making ${name}…`;
   try {
-    const response = await post(`export?format=${format}`, { blocks: blocks.map(asEdited) });
-    download(name, await response.blob());
-    notify(`Downloaded ${name}.${caution(blocks)}`);
+    download(name, await exported(pile, format));
+    notify(`Downloaded ${name}.${caution(pile)}`);
   } catch (error) {
     notify(`Not downloaded. ${error.message} Copying still works.`);
   }
+  $("#handing-over").textContent = "";
 }
 
-/** Words and empty cells teach nothing, and a ? that was only passed over is no label. */
-const isTeachable = (cell) => isChecked(cell) && labelText(cell.edit) && !cell.edit.includes("?");
-
-async function samplesOf(page, number, file) {
-  if (!cellsOf(page).some(isTeachable)) return [];
-  const picture = await pictureOf(file, number);
-  const labelOf = (cell) => labelFor(labelText(cell.edit), cell.text);
-  const sample = (cell, block) => ({ label: labelOf(cell), ...imageOf(picture, cell, block) });
-  return blocksOf(page).flatMap((block) => block.rows.flat().filter(isTeachable).map((cell) => sample(cell, block)));
-}
-
-export async function keepEdits(sheet, file) {
-  try {
-    const samples = [];
-    for (const [index, page] of sheet.pages.entries()) samples.push(...(await samplesOf(page, index + 1, file)));
-    if (!samples.length) return notify("Check a cell that holds a number first.");
-    keep(samples);
-    notify(`Kept ${counted(samples.length, "checked number")} under “Your corrections” on the drawing page.`);
-  } catch (error) {
-    notify(`Not kept. ${error.message}`);
-  }
-}
+$("#copy-sheet").onclick = () => {
+  const { pile } = workspace;
+  copyBlocks(pile.about.form ? [recordsAsBlock(pile)] : blocksToExport(pile), caution(pile));
+};
+$("#formats").onclick = ({ target }) => target.value && downloadPile(workspace.pile, target.value);
+$("#decimal-mark").onchange = ({ target }) => workspace.pile.set({ about: { mark: target.value } });

@@ -1,165 +1,120 @@
-// The review of one sheet: joins its picture, its tables and its buttons.
+// The workspace around its screens: the title, undo, the reading's progress, and files that are added.
 
 import { $, counted } from "../dom.js";
 import { notify } from "../notice.js";
-import { itemAt } from "../pictures/geometry.js";
-import { pictureOf } from "../pictures/pages.js";
-import { followPointing, setCropping } from "./cropping.js";
-import { copyBlocks, downloadSheet, keepEdits } from "./handover.js";
-import { showLoupe, showProgress } from "./loupe.js";
-import { markFrame, showFrames, showPicture } from "./picture.js";
-import { readView } from "./rereading.js";
-import { blocksOf, cellsOf, isDoubtful, nextDoubtful, replaceReading, textOf } from "./sheet.js";
-import { saveSheet } from "./shelf.js";
-import { fieldOf, neighbour, showCell, showTables } from "./table.js";
-import { followTyping } from "./typing.js";
+import { addFiles } from "../pile/intake.js";
+import { pagesIn, stopsIn } from "../pile/queue.js";
+import { Reading } from "../pile/reading.js";
+import { hasUnsavedWork } from "../pile/shelf.js";
+import * as check from "./check-screen.js";
+import * as columns from "./columns-screen.js";
+import { isFormFile, openFormFile } from "./form/files.js";
+import * as form from "./form/screen.js";
+import { showHandover } from "./handover.js";
+import * as improve from "./improve-screen.js";
+import * as pages from "./pages-screen.js";
+import * as table from "./table-screen.js";
+import { go, showProblem, workspace, write } from "./workspace.js";
 
-let sheet, file;
-let picture = null; // of the page on show, once it has loaded
-let loading = null; // that picture, or null if it failed or the page was left
-let view = null; // on show; it is ahead of the page's own while that is read again
-let current = null; // the selected cell and its place
-let request = new AbortController();
+workspace.screens = { pages, form, check, table, columns, improve };
+let reading = null;
+let listening = new AbortController();
+let intakes = 0; // lots of files that are still being taken in
 
-const page = () => sheet.pages[sheet.pageIndex];
-
-export function openSheet(nextSheet, nextFile) {
-  [sheet, file] = [nextSheet, nextFile];
-  $("#sheet-name").textContent = sheet.name;
-  $("#paging").hidden = sheet.pages.length === 1;
-  const options = sheet.pages.map((_, index) => new Option(`${index + 1} of ${sheet.pages.length}`));
-  $("#page-number").replaceChildren(...options);
+export function openPile(pile) {
+  closePile();
+  workspace.pile = pile;
+  reading = new Reading(pile, showAround);
+  const { signal } = (listening = new AbortController());
+  pile.addEventListener("change", update, { signal });
+  pile.addEventListener("saved", ({ detail: saved }) => ($("#unsaved").hidden = saved), { signal });
+  $("#unsaved").hidden = true;
+  pile.set({}); // which finds out whether it can be saved, and starts the reading
   scrollTo(0, 0);
-  showPage(sheet.pageIndex);
-  const first = cellsOf(page()).find(isDoubtful);
-  (fieldOf(first) ?? $("#copy-sheet")).focus();
+  const { screen, pageId } = history.state ?? {};
+  const page = pile.page(pageId);
+  const isOneSheet = new Set(pile.pages.map(({ fileId }) => fileId)).size === 1;
+  go(screen ?? (isOneSheet ? "table" : "pages"), page && { page });
 }
 
-export function closeSheet() {
-  request.abort();
-  picture = current = null;
+export function closePile() {
+  go(null);
+  reading?.stop();
+  listening.abort();
+  workspace.pile = null;
 }
 
-function save() {
-  const warn = (failed) => () => ($("#unsaved").hidden = !failed);
-  saveSheet(sheet, file).then(warn(false), warn(true));
+export async function takeFiles(files) {
+  const { pile } = workspace;
+  const [formFile, others] = [files.find(isFormFile), files.filter((file) => !isFormFile(file))];
+  if (others.length) go("pages");
+  intakes++;
+  showAround();
+  await addFiles(pile, others).finally(() => intakes--);
+  if (pile !== workspace.pile) return;
+  showAround();
+  if (formFile) await openFormFile(formFile);
+  else if (pile.pages.length === 1 && workspace.screen === "pages") go("table");
 }
 
-/** Runs the one request that matters now, and says what is going on over the picture. */
-async function waitFor(work, doing) {
-  request.abort();
-  const { signal } = (request = new AbortController());
-  $("#busy").textContent = doing;
-  $("#review-problem").hidden = true;
-  const [{ value, reason }] = await Promise.allSettled([work(signal)]);
-  if (signal.aborted) return null;
-  $("#busy").textContent = "";
-  if (!reason) return value;
-  $("#review-problem").hidden = false;
-  $("#review-problem").textContent = reason.message;
-  showView(page().view);
-  return null;
+function update() {
+  reading.follow();
+  showAround();
+  workspace.screens[workspace.screen]?.update();
 }
 
-function showView(next) {
-  view = next;
-  setCropping(false);
-  showPicture(picture, view);
-  $("#whole").ariaDisabled = !view.crop;
+function showAround() {
+  const { pile } = workspace;
+  const [count, waiting] = [pile.pages.length, pagesIn(pile, "waiting").length];
+  write($("#sheet-name"), pile.about.name);
+  write($("#stop-count"), String(stopsIn(pile).length || ""));
+  for (const [button, verb, step] of [
+    [$("#undo-step"), "Undo", pile.nextUndo],
+    [$("#redo-step"), "Redo", pile.nextRedo],
+  ]) {
+    button.ariaDisabled = !step;
+    button.title = step ? `${verb} ${step.name}` : "";
+  }
+  $("#reading").hidden = !waiting && !intakes;
+  Object.assign($("#reading progress"), { max: count || 1, value: count - waiting });
+  const done = `${count - waiting} of ${counted(count, "page")} read.`;
+  write(
+    $("#reading-state"),
+    `${pile.about.stopped ? "Stopped" : "Reading"}: ${done}${intakes ? " More are being opened." : ""}`,
+  );
+  write($("#stop-reading"), pile.about.stopped ? "Go on" : "Stop");
+  showProblem(
+    $("#server-trouble"),
+    reading.trouble && `${reading.trouble} Nothing is lost, and the page keeps trying.`,
+  );
+  showHandover();
 }
 
-function showCells() {
-  current = null;
-  showTables(page().blocks, { onCopy: (block) => copyBlocks([block]), onLeaveOut });
-  showFrames(page());
-  showLoupe(picture, current);
-  showProgress(sheet);
+function retrace(direction) {
+  const step = workspace.pile[direction]();
+  if (!step) return;
+  notify(`${direction === "undo" ? "Undone" : "Redone"}: ${step.name}.`);
+  const [page] = step.change.pages ?? [];
+  workspace.screens[workspace.screen].retraced?.(page);
 }
 
-function onLeaveOut(block) {
-  block.leftOut = !block.leftOut;
-  showCells();
-  save();
-}
-
-async function showPage(index) {
-  if (!sheet.pages[index]) return;
-  [sheet.pageIndex, picture] = [index, null];
-  $("#page-number").selectedIndex = index;
-  $("#earlier").ariaDisabled = index === 0;
-  $("#later").ariaDisabled = index === sheet.pages.length - 1;
-  showView(page().view);
-  showCells();
-  save();
-  loading = waitFor(() => pictureOf(file, index + 1), "Loading the picture…");
-  const loaded = await loading;
-  if (!loaded) return;
-  picture = loaded;
-  showView(view);
-  showLoupe(picture, current);
-}
-
-async function changeView(change) {
-  if (!picture && !(await loading)) return;
-  showView({ ...view, ...change });
-  const { first } = page();
-  const isFirst = !view.crop && view.turn === first.view.turn;
-  const read = (signal) => (isFirst ? first.blocks : readView(picture, sheet.pageIndex + 1, view, signal));
-  const blocks = await waitFor(read, "Reading…");
-  if (!blocks) return;
-  replaceReading(page(), { view, blocks });
-  showCells();
-  save();
-  const aside = page().editsAside.length;
-  notify(aside ? `Kept aside until you return to the earlier view: ${counted(aside, "checked cell")}.` : "");
-}
-
-function select(place) {
-  if (current) markFrame(current.cell, false);
-  current = place;
-  markFrame(current.cell, true);
-  showLoupe(picture, current);
-}
-
-function edit(text) {
-  current.cell.edit = text;
-  showCell(current.cell);
-  select(current);
-  showProgress(sheet);
-  save();
-}
-
-/** Returns whether there was a doubtful cell to go to. */
-function goToDoubtful(step) {
-  const next = nextDoubtful(sheet, current?.cell, step);
-  if (next && next.pageIndex !== sheet.pageIndex) showPage(next.pageIndex);
-  fieldOf(next?.cell)?.focus();
-  return Boolean(next);
-}
-
-function step(down, across) {
-  fieldOf(neighbour(blocksOf(page()), current, down, across))?.focus();
-}
-
-/** After the last doubtful cell comes the copy. With none to begin with, Enter goes down, as in a spreadsheet. */
-function accept() {
-  if (current) edit(textOf(current.cell));
-  if (goToDoubtful(1)) return;
-  if (!current || isDoubtful({ ...current.cell, edit: undefined })) $("#copy-sheet").focus();
-  else step(1, 0);
-}
-
-followTyping({ onSelect: select, onEdit: edit, onAccept: accept, onBack: () => goToDoubtful(-1), onStep: step });
-followPointing({
-  onPick: (point) => fieldOf(itemAt(cellsOf(page()), point))?.focus(),
-  onCrop: (crop) => changeView({ crop }),
+$("#undo-step").onclick = () => retrace("undo");
+$("#redo-step").onclick = () => retrace("redo");
+$("#stop-reading").onclick = () => workspace.pile.set({ about: { stopped: !workspace.pile.about.stopped } });
+$("#review").addEventListener("click", ({ target }) => {
+  const screen = target.closest("#screens button")?.value ?? target.dataset.go;
+  if (screen) go(screen);
 });
 
-$("#turn").onclick = () => changeView({ turn: (view.turn + 90) % 360 });
-$("#whole").onclick = () => view.crop && changeView({ crop: null });
-$("#earlier").onclick = () => showPage(sheet.pageIndex - 1);
-$("#later").onclick = () => showPage(sheet.pageIndex + 1);
-$("#page-number").onchange = ({ target }) => showPage(target.selectedIndex);
-$("#copy-sheet").onclick = () => copyBlocks(sheet.pages.flatMap(blocksOf));
-$("#formats").onclick = ({ target }) => target.value && downloadSheet(sheet, target.value);
-$("#keep-edits").onclick = () => keepEdits(sheet, file);
+addEventListener("keydown", (event) => {
+  const hasOwnUndo = event.target.matches("input:not(.cell)");
+  if (!workspace.pile || hasOwnUndo || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+  const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace("Key", "").toLowerCase();
+  if (letter !== "z" && letter !== "y") return;
+  event.preventDefault();
+  retrace(letter === "y" || event.shiftKey ? "redo" : "undo");
+});
+
+addEventListener("beforeunload", (event) => {
+  if (intakes || hasUnsavedWork()) event.preventDefault();
+});

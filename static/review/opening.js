@@ -1,65 +1,58 @@
-// Opens and closes the review. The sheet's id is in the address, so that reload, Back and Forward work.
+// Opens and closes the workspace. The pile's id is in the address, so that reload, Back and Forward work.
 
 import { $ } from "../dom.js";
 import { notify } from "../notice.js";
+import { isPdf } from "../pictures/pdf.js";
+import { nameFor } from "../pile/intake.js";
+import { loadPile, newPile } from "../pile/shelf.js";
+import { isFormFile } from "./form/files.js";
 import { ADDRESS, showSheetList } from "./list.js";
-import { closeSheet, openSheet } from "./main.js";
-import { newSheet } from "./sheet.js";
-import { loadFile, loadSheet, removeUneditedBut, saveSheet } from "./shelf.js";
+import { closePile, openPile, takeFiles } from "./main.js";
+import { workspace } from "./workspace.js";
 
-let fresh = null; // the sheet that was just read, which opens without waiting for the shelf
 const otherTabs = new BroadcastChannel("inkdigit.review");
 
-const newId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
-
-/** Gives an input that has been read its `id`, and puts it on the shelf unless it is there. */
-export async function shelve(input, blocks) {
-  const { id, file, picture } = Object.assign(input, { id: input.id ?? newId() });
-  const sheet = (await loadSheet(id).catch(() => null)) ?? newSheet(id, file.name, picture.pages, blocks);
-  saveSheet(sheet, file)
-    .then(() => removeUneditedBut(id))
-    .then(showSheetList, () => {}); // the review warns if it cannot save
-  return { sheet, file };
+function show(pile) {
+  const left = workspace.pile;
+  $("#home").hidden = Boolean(pile);
+  $("#review").hidden = !pile;
+  if (pile) {
+    otherTabs.postMessage(location.hash);
+    return openPile(pile);
+  }
+  closePile();
+  showSheetList();
+  if (!left) return;
+  $("#choose").focus({ preventScroll: true });
+  dispatchEvent(new CustomEvent("reviewclosed", { detail: left }));
 }
 
-export async function review(input, blocks) {
-  fresh = await shelve(input, blocks);
-  location.hash = ADDRESS + input.id;
+export function review(pile) {
+  history.pushState(null, "", ADDRESS + pile.about.id);
+  show(pile);
 }
 
-export function leaveReview() {
-  if (!location.hash) return;
+function leaveReview() {
   history.pushState(null, "", location.pathname + location.search);
   show(null);
 }
 
-function show(shelved) {
-  const wasOpen = !$("#review").hidden;
-  $("#home").hidden = Boolean(shelved);
-  $("#review").hidden = !shelved;
-  if (shelved) {
-    otherTabs.postMessage(location.hash);
-    return openSheet(shelved.sheet, shelved.file);
+/** Files join the open pile, or start a new one. Only a lone picture goes to `onPad`, since it may be one number. */
+export async function receive(files, onPad) {
+  if (!workspace.pile) {
+    if (files.length === 1 && !isFormFile(files[0]) && !(await isPdf(files[0]))) return onPad(files[0]);
+    review(newPile({ name: nameFor(files.length > 1 ? files.filter((file) => !isFormFile(file)) : files) }));
   }
-  closeSheet();
-  showSheetList();
-  if (wasOpen) $("#choose").focus({ preventScroll: true });
-}
-
-async function fromShelf(id) {
-  const [sheet, file] = await Promise.all([loadSheet(id), loadFile(id)]).catch(() => []);
-  if (sheet && file) return { sheet, file };
-  notify("That sheet is not in this browser. Choose its picture again.");
-  return null;
+  await takeFiles(files);
 }
 
 async function followAddress() {
   const { hash } = location;
-  if (!hash.startsWith(ADDRESS)) return show(null);
-  const id = hash.slice(ADDRESS.length);
-  const shelved = fresh?.sheet.id === id ? fresh : await fromShelf(id);
-  fresh = null;
-  if (hash === location.hash) show(shelved);
+  const id = hash.startsWith(ADDRESS) && hash.slice(ADDRESS.length);
+  if (id === workspace.pile?.about.id) return;
+  const pile = id && (await loadPile(id));
+  if (id && !pile) notify("That sheet is not in this browser. Choose its picture again.");
+  if (hash === location.hash) show(pile);
 }
 
 // One tab at a time, or each would save its own edits over the other's.
@@ -70,5 +63,8 @@ otherTabs.onmessage = ({ data: hash }) => {
 };
 
 $("#close-review").onclick = leaveReview;
+addEventListener("storageblocked", () =>
+  notify("Close the other tabs of inkdigit, so that your sheets can be opened."),
+);
 addEventListener("hashchange", followAddress);
 followAddress();

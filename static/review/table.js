@@ -1,79 +1,86 @@
-// A page's blocks as tables, with a text field for each cell.
+// A page's spots as tables, with a text field for each. They are built anew only when their shape changes.
 
 import { $, html } from "../dom.js";
-import { stateOf, textOf } from "./sheet.js";
+import { isSamePlace, isWord } from "../pile/cells.js";
+import { showCrop } from "./crops.js";
+import { newField, showInField } from "./fields.js";
 
 const NARROWEST = 3; // characters
-let fields = new Map(); // by cell
-let places = new Map(); // by field: { cell, block, row, column }
+let shape = "";
+let fields = new Map(); // by key
+let spots = new Map(); // by field
 
-export const placeOf = (field) => places.get(field);
-export const fieldOf = (cell) => fields.get(cell);
+export const spotIn = (field) => spots.get(field);
+export const fieldOf = (spot) => fields.get(spot?.key);
 
-const keyboard = () => ($("#letters").ariaPressed === "true" ? "text" : "decimal");
-
-/** A phone's number pad is quick, but has no signs or letters. */
-export function switchKeyboard() {
-  $("#letters").ariaPressed = keyboard() === "decimal";
-  for (const field of places.keys()) field.inputMode = keyboard();
-}
-
-export function showCell(cell) {
-  const field = fields.get(cell);
-  if (field.value !== textOf(cell)) field.value = textOf(cell);
-  field.className = stateOf(cell);
-  field.ariaInvalid = stateOf(cell) === "doubtful";
-  field.style.minWidth = `${Math.max(NARROWEST, field.value.length) + 2}ch`;
-}
-
-function cellField(place) {
-  const field = html("input", {
-    type: "text",
-    size: 1,
-    autocomplete: "off",
-    spellcheck: false,
-    enterkeyhint: "go",
-    inputmode: keyboard(),
-    "aria-label": `Row ${place.row + 1}, column ${place.column + 1}`,
-  });
-  fields.set(place.cell, field);
-  places.set(field, place);
-  showCell(place.cell);
-  return html("td", {}, field);
+function tableCell({ key }) {
+  fields.set(key, newField());
+  return html("td", {}, html("span", { class: "crop", "aria-hidden": true }), fields.get(key));
 }
 
 /** Around a table there is often other writing, or a pattern that looks like it. */
-function caption(block, index, name, { onCopy, onLeaveOut }) {
+function caption({ leftOut }, part, name, { onCopy, onLeaveOut }) {
   const button = (words, onclick) =>
-    Object.assign(html("button", { "aria-label": `${words}: ${name}` }, words), { onclick });
-  const toggle = button(block.leftOut ? "Put back" : "Leave out", () => {
-    onLeaveOut(block);
-    $("#tables").children[index].querySelector("button").focus(); // this button's successor
+    Object.assign(html("button", { class: "small", "aria-label": `${words}: ${name}` }, words), { onclick });
+  const toggle = button(leftOut ? "Put back" : "Leave out", () => {
+    onLeaveOut(part);
+    $("#tables").children[part].querySelector("button").focus(); // this button's successor
   });
-  return html("caption", {}, name, toggle, block.leftOut ? "" : button("Copy alone", () => onCopy(block)));
+  return html("caption", {}, name, toggle, leftOut ? "" : button("Copy alone", () => onCopy(part)));
 }
 
-function blockTable(block, index, isAlone, actions) {
-  const name = `${block.kind === "table" ? "Table" : "Lines"}${isAlone ? "" : `, part ${index + 1}`}`;
-  const rows = (block.leftOut ? [] : block.rows).map((cells, row) =>
-    html("tr", {}, ...cells.map((cell, column) => cellField({ cell, block, row, column }))),
-  );
-  const heading = isAlone ? "" : caption(block, index, name, actions);
-  const table = html("table", { "aria-label": name }, heading, html("tbody", {}, ...rows));
-  table.style.setProperty("--columns", Math.max(...block.rows.map((cells) => cells.length)));
-  return table;
+function blockTables(blocks, all, actions) {
+  return blocks.map((block, part) => {
+    const isAlone = blocks.length === 1 && !block.leftOut;
+    const name = `${block.kind === "table" ? "Table" : "Lines"}${isAlone ? "" : `, part ${part + 1}`}`;
+    const rows = Map.groupBy(
+      all.filter((spot) => spot.part === part),
+      ({ row }) => row,
+    );
+    const body = html("tbody", {}, ...rows.values().map((row) => html("tr", {}, ...row.map(tableCell))));
+    const table = html("table", { "aria-label": name }, isAlone ? "" : caption(block, part, name, actions), body);
+    table.style.setProperty("--columns", Math.max(...block.rows.map((cells) => cells.length)));
+    return table;
+  });
 }
 
-export function showTables(blocks, actions) {
-  [fields, places] = [new Map(), new Map()];
-  const tables = blocks.map((block, index) => blockTable(block, index, blocks.length === 1, actions));
-  $("#tables").replaceChildren(...tables);
-  $("#nothing-read").hidden = blocks.length > 0;
+function formTable(all) {
+  const rows = all.map((spot) => html("tr", {}, html("th", { scope: "row" }, spot.label), tableCell(spot)));
+  return html("table", { "aria-label": "Fields", class: "of-form" }, html("tbody", {}, ...rows));
 }
 
-/** The cell that lies some rows down and columns across. Rows run on from one block into the next. */
-export function neighbour(blocks, { block, row, column }, down, across) {
-  const rows = blocks.flatMap((each) => each.rows);
-  const cells = rows[rows.indexOf(block.rows[row]) + down];
-  return across ? cells?.[column + across] : (cells?.[column] ?? cells?.at(-1));
+function fill(spot) {
+  const field = fieldOf(spot);
+  const isSame = spots.get(field)?.cell === spot.cell;
+  spots.set(field, spot);
+  if (isSame) return;
+  showInField(field, spot);
+  field.style.minWidth = `${(isWord(spot.cell) ? 7 : Math.max(NARROWEST, field.value.length)) + 2}ch`;
+  showCrop(field.previousSibling, isWord(spot.cell) ? spot : null, 72);
+}
+
+export function showTables(page, all, actions) {
+  const next = JSON.stringify([all.map(({ key, label }) => key + label), page.blocks.map(({ leftOut }) => leftOut)]);
+  const field = document.activeElement;
+  const [typedIn, caret] = [spotIn(field), [field.selectionStart, field.selectionEnd]];
+  if (next !== shape) {
+    [shape, fields, spots] = [next, new Map(), new Map()];
+    $("#tables").replaceChildren(...(all[0]?.field ? [formTable(all)] : blockTables(page.blocks, all, actions)));
+  }
+  all.forEach(fill);
+  if (typedIn?.page.id !== page.id) return;
+  // A new reading may arrive in the middle of a number. The typing goes on in the cell that has taken its place.
+  const heir = fieldOf(all.find(({ cell }) => isSamePlace(cell, typedIn.cell)) ?? typedIn);
+  if (!heir || heir === field) return;
+  heir.focus();
+  if (typedIn.cell.edit === heir.value) heir.setSelectionRange(...caret);
+}
+
+/** The field that lies some rows down and columns across. Rows run on from one table into the next. */
+export function neighbour(field, down, across) {
+  const rows = [...$("#tables").querySelectorAll("tr")];
+  const fieldsIn = (row) => [...(row?.querySelectorAll("input") ?? [])];
+  const column = fieldsIn(field.closest("tr")).indexOf(field);
+  const others = fieldsIn(rows[rows.indexOf(field.closest("tr")) + down]);
+  return across ? others[column + across] : (others[column] ?? others.at(-1));
 }

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx2
@@ -23,7 +24,7 @@ from inkdigit.app.lab import run as lab_run
 from inkdigit.app.lab.plan import plan_from
 from inkdigit.app.lab.presets import PRESETS
 from inkdigit.app.lab.routes import MAX_RUNS
-from inkdigit.app.lab.worker import lines_of
+from inkdigit.app.lab.worker import follow_plan, lines_of
 from inkdigit.network.methods import METHODS
 from inkdigit.training.compare import learn, recipe_for
 from inkdigit.training.tasks import TASKS
@@ -233,7 +234,7 @@ def test_a_run_stops_at_the_time_limit(lab, monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="has no priorities of this kind")
 def test_the_worker_has_the_lowest_priority_and_ends_with_its_run():
-    with closing(lab_run.Worker(plan_from(LONG))) as worker:
+    with closing(lab_run.Worker(partial(follow_plan, plan_from(LONG)))) as worker:
         assert os.getpriority(os.PRIO_PROCESS, worker.process.pid) == 19
     worker.thread.shutdown()
     assert worker.process.exitcode < 0

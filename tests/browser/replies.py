@@ -1,12 +1,14 @@
 """Made-up replies of /read, for tests of the page that must not depend on what the networks see."""
 
 import io
+import re
 
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from tests.browser.gestures import choose
 
+READ = re.compile(r"/read(\?turned=0)?$")
 SIZE = (640, 440)
 CELL = (160, 100)
 # A ~ marks a cell that is read with little confidence.
@@ -56,7 +58,7 @@ def reading(*blocks):
 
 
 def answer_with(page, reply):
-    page.route("**/read", lambda route: route.fulfill(json=reply))
+    page.route(READ, lambda route: route.fulfill(json=reply))
 
 
 def sheet_file(kind="PNG", pages=1):
@@ -79,9 +81,27 @@ def sheet_file(kind="PNG", pages=1):
 def open_review(page, *blocks, file=None):
     answer_with(page, reading(*blocks or [block(MARKS)]))
     choose(page, file or sheet_file(), "marks.png")
-    expect(page.locator("#view")).to_be_visible()
-    expect(page.locator("#busy")).to_have_text("")
+    expect(page.locator("#view canvas")).to_be_visible()
 
 
 def cell(page, row, column):
-    return page.get_by_label(f"Row {row}, column {column}")
+    return page.get_by_role("textbox", name=f"Row {row}, column {column}")
+
+
+def screen(page, name):
+    page.locator("#screens").get_by_role("button", name=name).click()
+
+
+def add_files(page, **contents):
+    """A _ in a name stands for its dot."""
+    files = [
+        {"name": name.replace("_", "."), "mimeType": "", "buffer": each} for name, each in contents.items()
+    ]
+    page.locator("#picture").set_input_files(files)
+
+
+def wait_until_saved(page):
+    page.evaluate("""async () => {
+        const { hasUnsavedWork } = await import("./static/pile/shelf.js");
+        while (hasUnsavedWork()) await new Promise(done => setTimeout(done, 10));
+    }""")

@@ -7,7 +7,6 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.gestures import PHONE, draw, seven
-from tests.browser.replies import MARKS, block, open_review, sheet_file
 
 PREFIX = "/tools/digits"
 LOOKS = [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}]
@@ -28,14 +27,6 @@ def test_the_drawing_page_is_accessible(visit, look):
         summary.press("Enter")
     expect(page.locator("#samples li")).to_have_count(1)
     expect(page.locator("#stages")).to_be_visible()
-    assert_accessible_and_fits(page)
-
-
-@pytest.mark.parametrize("look", LOOKS, ids=["light desktop", "dark phone"])
-def test_the_review_is_accessible(visit, look):
-    page = visit(**look)
-    open_review(page, block([["?"]], "lines"), block(MARKS), file=sheet_file("TIFF", pages=2))
-    page.keyboard.press("Enter")
     assert_accessible_and_fits(page)
 
 

@@ -150,3 +150,13 @@ def test_two_tabs_add_to_one_collection(page):
         tab.get_by_role("button", name=f"Example: a {digit}").click()
         correct(tab, str(digit), digit)
     expect(page.locator("#count")).to_have_text("2")
+
+
+def test_with_storage_full_a_new_label_stays_and_can_be_downloaded(page):
+    reopen(page, FORMAT_1)
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
+    page.get_by_label("Label of correction 2").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator("#store-problem")).to_contain_text("download them")
+    expect(page.get_by_label("Label of correction 2")).to_have_value("3")
+    assert json.loads(downloaded(page).read_text().splitlines()[1])["label"] == 3

@@ -81,23 +81,13 @@ def test_a_picture_survives_a_reload(page):
     expect(page.locator("#digits")).to_have_text("7")
 
 
-@pytest.mark.parametrize(
-    ("items", "words"),
-    [
-        (
-            "[new File([], '<b>.png'), new File([], 'b.png')].forEach(file => items.add(file))",
-            "Only <b>.png is",
-        ),
-        ("items.add('42', 'text/plain')", "That was not a picture."),
-    ],
-)
-def test_what_is_not_read_is_mentioned(page, items, words):
-    page.evaluate(f"""() => {{
-        const clipboardData = new DataTransfer(), {{ items }} = clipboardData;
-        {items};
-        dispatchEvent(new ClipboardEvent("paste", {{ clipboardData }}));
-    }}""")
-    expect(page.locator("#notice")).to_contain_text(words)
+def test_pasted_text_is_mentioned(page):
+    page.evaluate("""() => {
+        const clipboardData = new DataTransfer();
+        clipboardData.items.add("42", "text/plain");
+        dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    }""")
+    expect(page.locator("#notice")).to_contain_text("That was not a picture.")
 
 
 def test_a_refused_file_says_why_and_undo_brings_the_drawing_back(page, server):

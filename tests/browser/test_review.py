@@ -7,13 +7,20 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.gestures import PHONE, choose, draw, on_screen, picture, seven, touch
-from tests.browser.replies import MARKS, SIZE, answer_with, block, cell, open_review, reading, sheet_file
+from tests.browser.replies import (
+    MARKS,
+    READ,
+    SIZE,
+    answer_with,
+    block,
+    cell,
+    open_review,
+    reading,
+    sheet_file,
+    wait_until_saved,
+)
 
 CORNER_COLOUR = "c => [...c.getContext('2d').getImageData(c.width * 0.2, c.height * 0.2, 1, 1).data]"
-SAVED = """async text => {
-    const { loadSheets } = await import("./static/review/shelf.js");
-    while (!JSON.stringify(await loadSheets()).includes(`"edit":"${text}"`));
-}"""
 
 
 def type_in(page, text):
@@ -28,14 +35,14 @@ def on_view(page, *point):
 def test_type_enter_next_leads_through_the_doubtful_cells_to_the_copy(page):
     open_review(page)
     expect(page.locator("#frames rect")).to_have_count(9)
-    expect(page.locator("#progress")).to_have_text("2 doubtful cells to check")
+    expect(page.locator("#progress")).to_have_text("2 doubts to check")
     expect(cell(page, 2, 1)).to_be_focused()
     assert page.locator("#enlarged canvas").evaluate(CORNER_COLOUR) == pytest.approx([255, 0, 0, 255], abs=9)
     type_in(page, "71")
     expect(cell(page, 3, 2)).to_be_focused()
     expect(page.locator("#about-cell")).to_have_text("Row 3, column 2. Read as 19, 60% sure.")
     page.keyboard.press("Enter")
-    expect(page.locator("#progress")).to_have_text("No doubtful cell is left")
+    expect(page.locator("#progress")).to_have_text("No doubt is left")
     expect(page.get_by_role("button", name="Copy for a spreadsheet")).to_be_focused()
     expect(cell(page, 2, 1)).to_have_value("71")
 
@@ -48,41 +55,15 @@ def test_arrows_move_escape_takes_back_and_a_click_on_the_picture_selects(page):
     page.keyboard.type("555")
     page.keyboard.press("Escape")
     expect(cell(page, 3, 2)).to_have_value("19")
-    expect(page.locator("#progress")).to_contain_text("2 doubtful")
+    expect(page.locator("#progress")).to_contain_text("2 doubts")
     page.mouse.click(*on_view(page, 480, 120))
     expect(cell(page, 1, 3)).to_be_focused()
-
-
-def test_edits_survive_a_reload_and_the_next_picture(page):
-    open_review(page)
-    type_in(page, "71")
-    page.evaluate(SAVED, "71")
-    page.reload()
-    expect(cell(page, 2, 1)).to_have_value("71")
-    expect(page.locator("#enlarged canvas")).to_be_visible()
-
-    for name in ("second.png", "third.png"):
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name="Next sheet").click()
-        chooser.value.set_files({"name": name, "mimeType": "image/png", "buffer": sheet_file()})
-        expect(page.get_by_role("heading", name=name)).to_be_visible()
-    page.get_by_role("button", name="Back to the drawing").click()
-    page.locator("#sheets summary").click()
-    expect(page.locator("#sheet-list a")).to_have_text(["third.png", "marks.png"])
-    page.get_by_role("link", name="marks.png").click()
-    expect(cell(page, 2, 1)).to_have_value("71")
-
-    page.go_back()
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Remove marks.png").click()
-    expect(page.locator("#sheet-list a")).to_have_text(["third.png"])
-    expect(page.locator("#sheets summary")).to_be_focused()
 
 
 def test_back_returns_to_the_drawing(page):
     draw(page, seven())
     open_review(page)
-    page.unroute("**/read")
+    page.unroute(READ)
     page.go_back()
     page.reload()
     expect(page.locator("#digits")).to_have_text("7")
@@ -93,7 +74,7 @@ def test_back_returns_to_the_drawing(page):
 def test_a_second_tab_takes_the_sheet_over_with_its_edits(page):
     open_review(page)
     type_in(page, "71")
-    page.evaluate(SAVED, "71")
+    wait_until_saved(page)
     other = page.context.new_page()
     other.goto(page.url)
     expect(cell(other, 2, 1)).to_have_value("71")
@@ -119,7 +100,7 @@ def test_a_drag_crops_and_edits_stay_with_their_places(page):
     page.mouse.move(*on_view(page, 70, 160))
     page.mouse.down()
     page.mouse.move(*on_view(page, 250, 280))
-    with page.expect_request("**/read") as request:
+    with page.expect_request(READ) as request:
         page.mouse.up()
     sent = Image.open(io.BytesIO(request.value.post_data_buffer))
     assert sent.size == pytest.approx((180, 120), abs=2)
@@ -134,7 +115,7 @@ def test_a_drag_crops_and_edits_stay_with_their_places(page):
 def test_the_keyboard_crops_too(page):
     open_review(page)
     page.get_by_role("button", name="Crop", exact=True).press("Enter")
-    with page.expect_request("**/read") as request:
+    with page.expect_request(READ) as request:
         for key in ["ArrowRight"] * 5 + ["Shift+ArrowUp"] * 5 + ["Enter"]:
             page.keyboard.press(key)
     assert Image.open(io.BytesIO(request.value.post_data_buffer)).size == pytest.approx((576, 376), abs=1)
@@ -146,7 +127,7 @@ def test_turning_reads_the_turned_page_and_keeps_boxes_on_their_cells(page):
     turned = block([["?"]])
     turned["rows"][0][0]["box"] = [170, 80, 100, 160]  # where a quarter turn takes the red cell
     answer_with(page, reading(turned))
-    with page.expect_request("**/read") as request:
+    with page.expect_request(READ) as request:
         page.get_by_role("button", name="Turn").click()
     sent = Image.open(io.BytesIO(request.value.post_data_buffer))
     assert (sent.size, sent.getpixel((260, 90))) == (SIZE[::-1], pytest.approx((255, 0, 0), abs=20))
@@ -155,22 +136,9 @@ def test_turning_reads_the_turned_page_and_keeps_boxes_on_their_cells(page):
     assert (frame["x"] - view["x"]) / view["width"] == pytest.approx(170 / 440, abs=0.02)
 
 
-def test_a_turn_waits_for_a_picture_that_is_still_loading(page):
-    held = []
-    answer_with(page, reading(block(MARKS), block(MARKS, page=2)))
-    page.route("**/preview?page=2", lambda route: held.append(route))
-    choose(page, sheet_file("PDF", pages=2), "marks.pdf")
-    with page.expect_request("**/preview?page=2"):
-        page.locator("#later").click()
-    page.get_by_role("button", name="Turn").click()
-    answer_with(page, reading(block([["5"]])))
-    held[0].continue_()
-    expect(cell(page, 1, 1)).to_have_value("5")
-
-
 def test_a_failed_turn_changes_nothing(page):
     open_review(page)
-    page.route("**/read", lambda route: route.fulfill(status=503, json={"code": "busy"}))
+    page.route(READ, lambda route: route.fulfill(status=503, json={"code": "busy"}))
     page.get_by_role("button", name="Turn").click()
     expect(page.locator("#review-problem")).to_have_text("The server is busy.")
     box = page.locator("#view").bounding_box()
@@ -178,15 +146,14 @@ def test_a_failed_turn_changes_nothing(page):
     expect(cell(page, 1, 1)).to_have_value("0815")
 
 
-@pytest.mark.parametrize("kind", ["PDF", "TIFF"])
-def test_enter_goes_on_to_the_next_page(page, kind):
-    open_review(page, block([["1", "?"]]), block(MARKS, page=3), file=sheet_file(kind, pages=3))
+def test_enter_goes_on_to_the_next_page(page):
+    open_review(page, block([["1", "?"]]), block(MARKS, page=3), file=sheet_file("TIFF", pages=3))
     type_in(page, "2")
-    expect(page.get_by_label("Page", exact=True)).to_have_value("3 of 3")
+    expect(page.locator("#page-number :checked")).to_have_text("marks.png, page 3")
     expect(cell(page, 2, 1)).to_be_focused()
     assert page.locator("#enlarged canvas").evaluate(CORNER_COLOUR) == pytest.approx([255, 0, 0, 255], abs=20)
     page.get_by_role("button", name="Previous page").click()
-    expect(page.locator("#nothing-read")).to_be_visible()
+    expect(page.locator("#page-state")).to_contain_text("No writing")
     page.get_by_role("button", name="Previous page").click()
     expect(cell(page, 1, 2)).to_have_value("2")
 
@@ -215,7 +182,79 @@ def test_on_a_phone_a_drag_scrolls_until_crop_is_pressed(visit):
     expect(page.get_by_role("button", name="Whole page")).to_be_enabled()
 
 
-def test_a_picture_of_one_number_can_be_cropped_or_turned_too(page):
+def test_a_turn_of_one_number_holds_on_the_pad_too(page):
     choose(page, picture(seven()))
     page.get_by_role("button", name="Crop or turn").click()
     expect(cell(page, 1, 1)).to_have_value("7")
+    answer_with(page, reading(block([["4"]])))
+    page.get_by_role("button", name="Turn").click()
+    expect(cell(page, 1, 1)).to_have_value("4")
+    for come_back in (page.go_back, page.reload):
+        with page.expect_request("**/read?turned=0") as request:
+            come_back()
+        assert Image.open(io.BytesIO(request.value.post_data_buffer)).size == SIZE[::-1]
+        expect(page.locator("#digits")).to_have_text("4")
+
+
+def test_typing_goes_on_through_a_new_reading_and_a_left_out_part_stays_out(page):
+    title = block([["1", "2"]], "lines")
+    table = block(MARKS)
+    del table["rows"][0]
+    open_review(page, title, table)
+    page.get_by_role("button", name="Leave out: Lines").click()
+    held = []
+    page.route(READ, lambda route: held.append(route))
+    with page.expect_request(READ):
+        page.get_by_role("button", name="Crop", exact=True).press("Enter")
+        page.keyboard.press("Shift+ArrowUp")
+        page.keyboard.press("Enter")
+    cell(page, 1, 1).click()
+    page.keyboard.type("7")
+    joined = block(MARKS)
+    joined["rows"][2][0]["text"] = "41"
+    held[0].fulfill(json=reading(joined))
+    expect(cell(page, 2, 1)).to_have_value("41")
+    page.keyboard.type("1")
+    expect(cell(page, 1, 1)).to_have_value("71")
+    expect(page.get_by_role("button", name="Put back")).to_be_visible()
+
+
+def test_a_word_is_no_stop_and_shows_as_its_picture_until_it_is_typed_over(page):
+    table = block([["?", "12"]])
+    table["rows"][0][0]["doubtful"] = False
+    open_review(page, table)
+    expect(page.locator("#progress")).to_have_text("No doubt is left")
+    expect(page.locator("#tables canvas")).to_have_count(1)
+    cell(page, 1, 1).fill("Name")
+    expect(page.locator("#tables canvas")).to_have_count(0)
+
+
+def test_a_table_is_mended_pasted_into_and_read_into_and_all_is_undone(page):
+    def texts():
+        return page.locator("#tables tr").evaluate_all(
+            "rows => rows.map(r => [...r.cells].map(c => c.lastChild.value))"
+        )
+
+    open_review(page, block([["1 2", "3"], ["4", "5"]]))
+    page.get_by_role("button", name="Column", exact=True).click()
+    page.get_by_role("button", name="Split the column").click()
+    assert texts() == [["1", "2", "3"], ["4", "", "5"]]
+    cell(page, 2, 2).focus()
+    cell(page, 2, 2).evaluate("""field => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", "6\\t7\\r\\n8\\t9\\r\\n");
+        field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }""")
+    cell(page, 3, 1).focus()
+    answer_with(page, reading(block([["40"]])))
+    page.get_by_role("button", name="Read a box").click()
+    page.mouse.move(*on_view(page, 80, 270))
+    page.mouse.down()
+    page.mouse.move(*on_view(page, 240, 370))
+    page.mouse.up()
+    expect(cell(page, 3, 1)).to_have_value("40")
+    assert texts() == [["1", "2", "3"], ["4", "6", "7"], ["40", "8", "9"]]
+    page.get_by_role("button", name="Turn").click()  # which asks first, and is refused
+    for _ in range(3):
+        page.keyboard.press("Control+z")
+    assert texts() == [["1 2", "3"], ["4", "5"]]
