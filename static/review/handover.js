@@ -31,7 +31,7 @@ async function copyBlocks(blocks, warning) {
 }
 
 export const copyPart = (block) => copyBlocks([asEditedBlock(block)], "");
-export const baseName = ({ about }) => about.name.replace(/\.\w+$/, "");
+export const baseName = ({ about }) => about.name.replace(/\.\w+(?= and \d+ more$|$)/, "");
 
 async function exported(pile, format) {
   const [route, content, mark] = pile.about.form

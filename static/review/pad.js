@@ -7,17 +7,19 @@ import { pictureOfPage } from "../pile/pictures.js";
 import { listPiles, loadPile, newPile, removePile } from "../pile/shelf.js";
 import { showSheetList } from "./list.js";
 
-/** Resolves to the input's pile. A `passing` one, which stays on the pad, gives way to the next unless it is worked on. */
+async function clearAwayBefore(newest) {
+  for (const { id, passing, added } of await listPiles()) if (passing && added < newest.added) await removePile(id);
+}
+
+/** Resolves to the input's pile. A `passing` one gives way to the next, unless it is worked on. */
 export async function shelve(input, passing) {
   const known = input.id && (await loadPile(input.id));
   if (known) return known;
   const pile = newPile({ name: input.file.name, passing });
   input.id = pile.about.id;
   addPages(pile, input.file, input.picture.pages, input.reply);
-  const clearAway = async () => {
-    for (const { id, passing: was } of await listPiles()) if (was && id !== input.id) await removePile(id);
-  };
-  (passing ? clearAway() : Promise.resolve()).then(showSheetList, () => undefined); // storage may be switched off
+  if (passing) await clearAwayBefore(pile.about).catch(() => undefined); // storage may be switched off
+  showSheetList();
   return pile;
 }
 

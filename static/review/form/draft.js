@@ -1,9 +1,9 @@
 // The form that is being edited. Until its first field is marked, it is only a page of the pile with its proposals.
 
 import { cut, wholeOf } from "../../pictures/cutting.js";
-import { grown, movedBox } from "../../pictures/geometry.js";
+import { areaOf, grown, intersection, movedBox } from "../../pictures/geometry.js";
 import { proposalsFrom } from "../../pile/form.js";
-import { blocksOf } from "../../pile/page.js";
+import { blocksOf, cellsIn } from "../../pile/page.js";
 import { workspace } from "../workspace.js";
 
 const LONGEST_SIDE = 2400; // pixels; the picture goes to the server with every page
@@ -24,9 +24,14 @@ export function formPicture(picture, turn) {
 
 export function unmarkedForm(page, picture, turn) {
   const [form, matrix] = formPicture(picture, turn);
+  const others = cellsIn(page.blocks).flatMap(({ box }) => (box ? [movedBox(matrix, box)] : []));
   function place(box, kind) {
     const moved = movedBox(matrix, box);
-    return kind === "table" ? moved : grown(moved, ROOM * moved[3]);
+    if (kind === "table") return moved;
+    const [x, y, width, height] = grown(moved, ROOM * moved[3]);
+    const longer = [x - height / 2, y, width + height, height]; // as another page's number may be
+    const isFree = others.filter((other) => areaOf(intersection(longer, other)) > 0).length === 1;
+    return isFree ? longer : [x, y, width, height];
   }
   return { ...form, fields: [], checks: [], proposals: proposalsFrom(blocksOf(page), place) };
 }

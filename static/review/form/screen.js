@@ -13,8 +13,8 @@ import { nameField, showField } from "./field.js";
 import { useForm } from "./files.js";
 import { followMarks, openProposals, pointOf, showMarks, take } from "./marks.js";
 
-const ZOOMS = [1, 1.5, 2.25, 3.5];
-let zoom = 0;
+const ZOOMS = [0.55, 1, 1.5, 2.25, 3.5];
+let zoom = 1;
 let source = {}; // { pageId, turns, blocks } of the page that is on show before any field is marked
 let earlier = []; // other piles that have a form
 let shownPicture = "";
