@@ -19,7 +19,7 @@ lint: .venv/develops node_modules/.package-lock.json
 	npx --no-install eslint
 
 weights: .venv/runs
-	$(BIN)/inkdigit train --out model/reading/shipped.npz
+	$(BIN)/inkdigit train --out model/reading/shipped.npz $(OPTIONS)
 
 bench: .venv/benches browser
 	$(BIN)/python -m bench $(OPTIONS)

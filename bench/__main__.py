@@ -4,6 +4,8 @@ import argparse
 import sys
 import time
 import traceback
+from functools import partial
+from pathlib import Path
 
 from bench import commands, estimator, footprint, page, photos, reading, service, tenfold
 
@@ -24,7 +26,12 @@ PARTS = USUAL | SLOW
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"default: {', '.join(USUAL)}; only by name: {', '.join(SLOW)}")
 parser.add_argument("--scale", type=float, default=1, help="of the sizes and turns; 0.02 is a quick trial")
+parser.add_argument("--data", type=Path, help="a folder of real sheets and piles, which adds the part real")
 arguments = parser.parse_args()
+if arguments.data:
+    USUAL, PARTS = (
+        {"real": partial(reading.real_pages, arguments.data), **parts} for parts in (USUAL, PARTS)
+    )
 if unknown := set(arguments.parts) - set(PARTS):
     parser.error(f"there is no part called {', '.join(unknown)}")
 

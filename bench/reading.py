@@ -10,12 +10,12 @@ import numpy as np
 
 import inkdigit
 from bench import inputs
-from bench.measuring import Row, scaled, with_range
+from bench.measuring import Row, scaled, seconds_of, with_range
 from inkdigit.common.cores import core_count, use_one_thread
 from tests.serving import ROOT
 
 PEER_PYTHON = ROOT / ".venv/pp-ocr/bin/python"
-TURNS = 5
+TURNS, PAGES_OF_A_PILE = 5, 5
 JOBS = [  # what is read, its maker, how many a turn, and whether PP-OCR must find the lines
     (f"a photographed page of {inputs.PAGE_ROWS} lines", inputs.page, 3, True),
     ("one cropped line", inputs.line, 40, False),
@@ -56,12 +56,36 @@ def beside_pp_ocr(scale):
                 milliseconds(sides, [make() for _ in range(scaled(count, scale))])
                 for _ in range(scaled(TURNS, scale))
             ]
-        ours, *peers = np.transpose(turns)
-        if not peers:
-            yield Row(job, with_range(ours, " ms"), "PP-OCR is not installed")
-        for cores, peer in zip(core_counts, peers, strict=True):
-            name = f"{job}; PP-OCR on {cores} {'core' if cores == 1 else 'cores'}"
-            yield Row(name, with_range(ours, " ms"), with_range(peer, " ms"), with_range(peer / ours, "×"))
+        yield from rows_of(job, turns, core_counts)
+
+
+def real_pages(data, scale):
+    """`data` has the folders sheets and piles, with pages that people wrote."""
+    use_one_thread()
+    core_counts = sorted({1, min(2, core_count())})
+    with ExitStack() as running:
+        peers = [running.enter_context(pp_ocr(cores, True)) for cores in core_counts]
+        sheets = [file.read_bytes() for file in sorted((data / "sheets").glob("*.jpg"))]
+        milliseconds([inkdigit_reads, *peers], sheets[:1])
+        turns = [
+            milliseconds([inkdigit_reads, *peers], [sheet]) for sheet in sheets[: scaled(len(sheets), scale)]
+        ]
+        yield from rows_of("a real sheet", turns, core_counts)
+        turns = []
+        for form in sorted(data.glob("piles/*/form.json")):
+            pages = sorted(form.parent.glob("pages/*"))[: scaled(PAGES_OF_A_PILE, scale)]
+            ours = 1000 * seconds_of(inkdigit.read_forms, pages, form) / len(pages)
+            turns.append([ours, *milliseconds(peers[:1], [page.read_bytes() for page in pages])])
+        yield from rows_of("a page of a real pile", turns, core_counts[:1])
+
+
+def rows_of(job, turns, core_counts):
+    ours, *peers = np.transpose(turns)
+    if not peers:
+        yield Row(job, with_range(ours, " ms"), "PP-OCR is not installed")
+    for cores, peer in zip(core_counts, peers, strict=True):
+        name = f"{job}; PP-OCR on {cores} {'core' if cores == 1 else 'cores'}"
+        yield Row(name, with_range(ours, " ms"), with_range(peer, " ms"), with_range(peer / ours, "×"))
 
 
 def milliseconds(sides, files):

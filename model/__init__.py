@@ -76,4 +76,4 @@ def read_forms(paths: Paths, form: FormSource, *, executor: Executor | None = No
 
 def _run_shipped(form: Form, job: Job) -> list[Record]:
     """A worker loads the shipped weights itself, so that they need not travel with each job."""
-    return run_job(_shipped().lines, form, job)
+    return run_job(_shipped().pages, form, job)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from inkdigit.common.cores import core_count, use_one_thread
-from inkdigit.common.errors import require
-from inkdigit.common.terminal import Bars, counted, plain_errors, printable, tell, tell_passed_over
+from inkdigit.common.errors import counted, require
+from inkdigit.common.terminal import Bars, plain_errors, printable, tell, tell_passed_over
 from inkdigit.data.formats.labels import is_class
 from inkdigit.data.formats.records import DataSet
 from inkdigit.network.methods import METHODS
@@ -21,7 +21,7 @@ from inkdigit.training.recipe import Recipe, method_recipe
 from inkdigit.training.recipes import RECURRENT_RECIPE, SHIPPED_RECIPE
 from inkdigit.training.rehearsal import TUNING_RECIPE
 from inkdigit.training.saving import check_weights_out
-from inkdigit.training.shipped import progress_files, rebuilt
+from inkdigit.training.shipped import NETWORKS, progress_files, rebuilt
 from inkdigit.training.sources import has_digits, users_data
 from inkdigit.training.unlearned import report_on
 
@@ -35,7 +35,7 @@ RESUMING = "The same command goes on from where it stopped."
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "With only --out and --seed, this rebuilds both shipped networks, which takes about an hour and "
+        "With only --out and --seed, this rebuilds the three shipped networks, which takes hours and "
         "resumes if it is interrupted. Any other option changes one part of the digit network's recipe, and "
         "trains that network alone. --from trains a model further, on digits or on lines."
     )
@@ -50,6 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--force", action="store_true", help="with --from, keep a model that became much worse"
     )
     parser.add_argument("--digits-only", action="store_true", help="rebuild only the shipped digit network")
+    parser.add_argument(
+        "--only", choices=NETWORKS, help="rebuild this network, and keep the other shipped ones"
+    )
     add_settings(parser)
 
 
@@ -74,12 +77,14 @@ def run(arguments: argparse.Namespace) -> None:
     sets = users_data(arguments.data or [])
     check_files(arguments.out, sets)
     given = given_settings(arguments) | ({"data": arguments.data} if arguments.data else {})
+    plain = not (arguments.start or given or arguments.method or arguments.digits_only)
+    require(plain or not arguments.only, "--only goes with no option but --out and --seed.")
     if arguments.start:
         train_further(arguments, given, sets)
-    elif given or arguments.method or arguments.digits_only:
+    elif not plain:
         train_digit_network(arguments, given, sets)
     else:
-        rebuild_shipped(arguments.out, arguments.seed)
+        rebuild_shipped(arguments.out, arguments.seed, arguments.only)
 
 
 def train_further(arguments: argparse.Namespace, given: dict[str, Any], sets: list[DataSet]) -> None:
@@ -121,17 +126,17 @@ def leave_lines_out(sets: list[DataSet], reason: str) -> None:
             tell(f"Passed over {counted(count, 'sample')} of {data.path}: {reason}.")
 
 
-def rebuild_shipped(out: Path, seed: int) -> None:
-    tell(f"Rebuilding both shipped networks takes about an hour. You may interrupt it. {RESUMING}")
+def rebuild_shipped(out: Path, seed: int, only: str | None) -> None:
+    tell(f"Rebuilding takes up to an hour for each network. You may interrupt it. {RESUMING}")
     try:
         with Bars() as progress:
-            model = rebuilt(out, seed, progress, core_count())
+            model = rebuilt(out, seed, progress, core_count(), only)
     except KeyboardInterrupt as interruption:
-        if any(file.exists() for file in progress_files(out)):
+        if any(file.exists() for file in progress_files(out).values()):
             interruption.add_note(RESUMING)
         raise
     finish(model, out)
-    for file in progress_files(out):
+    for file in progress_files(out).values():
         file.unlink(missing_ok=True)
 
 
@@ -169,7 +174,7 @@ def finish(model: Model, out: Path) -> None:
     for network, kind in ("digit", "sample"), ("line", "line"):
         for source, count in model.training.get(f"{kind}s", {}).items():
             print(f"The {network} network learned from {counted(count, kind)} of {printable(source)}.")
-    size = sum(network.weights.size for network in (model.network, model.line_network) if network)
+    size = sum(each.size for each in model.weights.values())
     print(f"Wrote {printable(str(out))}: model {model.identity()}, {size:,} weights.")
     for source, accuracy in model.training["held_out_accuracy"].items():
         print(f"Accuracy on {HELD_OUT[source]}: {accuracy:.1%}")

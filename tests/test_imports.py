@@ -18,9 +18,11 @@ MAY_USE = {
     "imaging": {"ink"},
     "forms": {"ink", "imaging"},
     "export": {"forms"},
-    "reading": {"network", "ink", "imaging", "forms", "export"},
+    "segmentation": {"network", "ink"},
+    "recognition": {"network", "ink"},
+    "reading": {"segmentation", "recognition", "network", "ink", "imaging", "forms", "export"},
     "data": {"ink", "imaging"},
-    "training": {"network", "ink", "imaging", "reading", "data"},
+    "training": {"forms", "segmentation", "recognition", "network", "ink", "imaging", "reading", "data"},
 }
 TERMINAL = {ROOT / "model" / name for name in ("train.py", "training/options.py", "common/terminal.py")}
 LIBRARY = sorted(set((ROOT / "model").rglob("*.py")) - TERMINAL)

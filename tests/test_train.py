@@ -78,11 +78,11 @@ def test_a_new_digit_network_says_that_it_leaves_lines_out(tmp_path):
     assert "only lines" in refusal(*quick, lines, "--from", "shipped")
 
 
-def test_the_default_rebuilds_both_networks_and_keeps_its_progress_until_done(tmp_path, monkeypatch):
+def test_the_default_rebuilds_all_networks_and_keeps_its_progress_until_done(tmp_path, monkeypatch):
     out = tmp_path / "model.npz"
 
     def interrupted_once(*_):
-        checkpoint = progress_files(out)[1]
+        checkpoint = progress_files(out)["line"]
         if checkpoint.exists():
             return replace(weights.load(), training={"held_out_accuracy": {"lines": 0.75}})
         checkpoint.touch()

@@ -37,7 +37,7 @@ def pile_reply(
     form = form_from(forms[0].content, None, picture_of)
     records, size = [], 0
     for file in files:
-        for record in records_in(recogniser.lines, form, file.name, partial(picture_of, file.content)):
+        for record in records_in(recogniser.pages, form, file.name, partial(picture_of, file.content)):
             records.append(record)
             size += len(msgspec.json.encode(record))
             require(size <= MAX_REPLY, TOO_LONG, "reply_too_large")

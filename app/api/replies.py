@@ -48,7 +48,7 @@ def read_reply(recogniser: Recogniser, opened: Callable[[], Source], options: Re
     ):
         metrics.count([each.reason for each in page.digits] or ["blank"])
         if options.format == "json":
-            size += encode_in_place(page.digits) + encode_in_place(page.lines or [])
+            size += sum(encode_in_place(each or []) for each in (page.digits, page.lines, page.maps))
             require(size <= MAX_REPLY, TOO_LONG, "reply_too_large")
         else:
             page = without_characters(page)

@@ -12,10 +12,10 @@ from inkdigit.app.commands import many_files, read_forms
 from inkdigit.app.commands.findings import doubtful_cells, failed_pages
 from inkdigit.app.commands.output import check_out
 from inkdigit.common.cores import use_one_thread
-from inkdigit.common.errors import InputError, require
+from inkdigit.common.errors import InputError, counted, require
 from inkdigit.common.files import descriptor_named, replacing
 from inkdigit.common.progress import Progress, silent, tracked
-from inkdigit.common.terminal import Bars, counted, fail, tell
+from inkdigit.common.terminal import Bars, fail, tell
 from inkdigit.data.formats.records import at
 from inkdigit.export.readings import FORMATS, export, export_files, format_of
 from inkdigit.imaging.sources import content_of

@@ -12,10 +12,10 @@ from inkdigit.app.api.pdf_pictures import picture_of
 from inkdigit.app.commands import many_files
 from inkdigit.app.commands.output import check_out
 from inkdigit.common.cores import core_count, in_parallel
-from inkdigit.common.errors import require
+from inkdigit.common.errors import counted, require
 from inkdigit.common.files import replacing
 from inkdigit.common.progress import tracked
-from inkdigit.common.terminal import Bars, counted, fail, tell, tell_passed_over
+from inkdigit.common.terminal import Bars, fail, tell, tell_passed_over
 from inkdigit.export.piles import PILE_FORMATS, PileSheet
 from inkdigit.forms.form import Form, load_form
 from inkdigit.forms.results import Record
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace, format: str) -> None:
 
 
 def records_of(model: Path, form: Form, job: Job) -> list[Record]:
-    return run_job(many_files.recogniser_for(model).lines, form, job, picture_of)
+    return run_job(many_files.recogniser_for(model).pages, form, job, picture_of)
 
 
 def tallied(records: Iterable[Record], counts: Counter[str], progress: Bars) -> Iterator[Record]:

@@ -16,6 +16,7 @@ from inkdigit.app.api.queues import Steps
 from inkdigit.app.api.replies import read_reply
 from inkdigit.common.errors import InputError, attempt, require
 from inkdigit.reading import weights
+from inkdigit.recognition.vote import SAY_AFTER_TUNING
 
 NOT_OURS = "These weights were not tuned from this server's model. Go back to that, and learn again."
 
@@ -26,9 +27,9 @@ def with_tuned_lines(model: weights.Model, content: bytes) -> weights.Model:
         (path := Path(folder) / "tuned.npz").write_bytes(content)
         tuned = attempt(weights.load, path)
     lines = None if isinstance(tuned, InputError) else tuned.line_network
-    ours = model.line_network or weights.shipped_line_network()
-    require(lines and lines.windows == ours.windows, NOT_OURS, "invalid_body")
-    return replace(model, line_network=lines)
+    ours = weights.reading_networks(model)[0]
+    require(lines and lines.network.plan[:-1] == ours.network.plan[:-1], NOT_OURS, "invalid_body")
+    return replace(model, line_network=lines, digit_say=SAY_AFTER_TUNING)
 
 
 def tuned_reply(

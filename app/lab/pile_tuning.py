@@ -9,10 +9,11 @@ from inkdigit.common.errors import InputError, require
 from inkdigit.common.progress import Progress
 from inkdigit.data.samples import LineSample
 from inkdigit.imaging.picture import Picture
-from inkdigit.reading.layout.sheet import only_line
 from inkdigit.reading.recogniser import Recogniser
 from inkdigit.reading.weights import Model, encoded
 from inkdigit.training.line_tuning import tuned_line_network
+from inkdigit.training.own_lines import only_line
+from inkdigit.training.self_training import SHARES, surest_readings
 
 MAX_CROPS = 1000
 MAX_CROP_PIXELS = 500_000
@@ -31,17 +32,18 @@ class Crops(msgspec.Struct):
 
 
 def tuned_on(crops: list[Crop], model: Model, progress: Progress) -> Model:
-    """A crop with no label is labelled with its own reading, if that is not doubtful."""
-    recogniser, samples = Recogniser(model), []
+    """Of the crops with no label, those that the model is surest of get its own reading."""
+    reader, samples, unlabelled = Recogniser(model).pages, [], []
     for crop in crops:
         picture = Picture(crop.image)
         require(picture.pixel_count <= MAX_CROP_PIXELS, "A cell's picture is too large.", "image_too_large")
-        label = crop.label
-        if label is None:
-            cells = [cell for block in recogniser.read(picture).blocks for row in block.rows for cell in row]
-            label = cells[0].text if len(cells) == 1 and not cells[0].doubtful else None
-        if label and (line := only_line(next(picture.pages()))):
-            samples.append(LineSample(line, label))
+        if (strip := only_line(reader, next(picture.pages()))) is None:
+            continue
+        if crop.label is None:
+            unlabelled.append(strip)
+        elif crop.label:
+            samples.append(LineSample(strip, crop.label))
+    samples += surest_readings([unlabelled], reader, SHARES[0])
     require(samples, "Check a few cells that hold numbers first.")
     return tuned_line_network(model, samples, 0, progress, most_lots=LOTS)
 

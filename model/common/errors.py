@@ -25,3 +25,7 @@ def attempt[A, B](work: Callable[[A], B], item: A) -> B | InputError:
         return work(item)
     except InputError as error:
         return InputError(str(error), error.code)  # without the traceback, which holds on to the input
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

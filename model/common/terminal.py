@@ -57,10 +57,6 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def tell(message: str) -> None:
     """A line for the user, kept apart from the command's results."""
     print(printable(message), file=sys.stderr)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from inkdigit.common.arrays import Raster
 from inkdigit.ink.ink import Bitmap, Ink
-from inkdigit.ink.line import Line
 
 # Beyond the ten digits, a network may have an output for letters, signs and scribbles, and one for
 # several digits. Both mean "not a digit".
@@ -21,6 +21,6 @@ class Sample(NamedTuple):
 
 
 class LineSample(NamedTuple):
-    line: Line
+    strip: Raster
     text: str
     left_out: str = ""  # symbols that may have been written although the text lacks them

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from inkdigit.common.arrays import Raster
+from inkdigit.imaging.dark_rows import with_dark_rows_inverted
 from inkdigit.imaging.flat import INKED, MARKED, against, is_sheet
 from inkdigit.imaging.paper import FLAT_RIM
 from inkdigit.imaging.photo import lead, pen_bound, without_strokes
@@ -38,6 +39,8 @@ def flatten(grey: Raster) -> FlatPage:
     chalk = is_chalk(small)
     if chalk:
         grey, small = cv2.bitwise_not(grey), cv2.bitwise_not(small)
+    elif (inverted := with_dark_rows_inverted(grey, small)) is not None:
+        grey, small = inverted, shrunk(inverted, min(factor, *grey.shape))
     small = cv2.GaussianBlur(small, (3, 3), 0.7)
     paper = without_strokes(small, pen_bound(small))
     lit = quantile(paper[::8], 0.8) + 1

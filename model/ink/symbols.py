@@ -1,7 +1,8 @@
 """What a line may hold."""
 
 DIGITS = "0123456789"
-SIGNS = ".,-+/:×÷=()"
+RARE_SIGNS = "½$€£%°"  # which a ? in a label may stand for
+SIGNS = ".,-+/:×÷=()" + RARE_SIGNS
 SYMBOLS = DIGITS + SIGNS + " "
 UNREAD = "?"  # any other writing
 ALPHABET = ("", *SYMBOLS, UNREAD)

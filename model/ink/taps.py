@@ -1,6 +1,7 @@
 """Tells a tap on the screen from writing."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
@@ -14,6 +15,7 @@ STRAIGHT = 1.2  # a slip's length over the distance between its ends
 # Shares of the writing's longer side
 DOT = 0.12  # a stroke this small is a dot
 REACH = (0.15, 0.5)  # how far a dot of it may lie to the side, and above or below as that of "?" does
+POINT_REACH = 1.5  # how far a point may lie beside a digit
 
 
 def is_tap(points: Floats) -> bool:
@@ -49,3 +51,18 @@ def without_taps(drawing: Drawing) -> Drawing | None:
     near = (gaps <= REACH).all(axis=1)
     kept = Drawing.of([stroke for stroke, keep in zip(drawing.strokes, near, strict=True) if keep])
     return None if is_tap(kept.points) else kept
+
+
+def without_stray_taps(drawing: Drawing) -> Drawing:
+    """Lines of writing without the dots that stand where no point, colon or dot of a letter can."""
+    low, high = (extreme.reduceat(drawing.points, drawing.starts) for extreme in (np.minimum, np.maximum))
+    spans = (high - low).max(axis=1)
+    size = np.quantile(spans[spans >= 0.02 * spans.max()], 0.65)
+    dots = spans < DOT * size
+    kept = ~dots
+    for dot in np.flatnonzero(dots):
+        (left, above), (right, below) = (low[~dots] - high[dot]).T / size, (low[dot] - high[~dots]).T / size
+        aside = np.maximum(left, right)
+        over = (aside < REACH[0]) & (np.maximum(above, below) < REACH[1])
+        kept[dot] = (over | ((aside < POINT_REACH) & (above < 0) & (below < REACH[1]))).any()
+    return drawing if kept.all() else Drawing.of(list(compress(drawing.strokes, kept)))

@@ -24,6 +24,7 @@ class Transcript(NamedTuple):
     symbols: Integers  # as output neurons
     places: Floats | None = None  # the column of each, if known; the network then learns to point at them
     unwritten: tuple[int, ...] = ()  # symbols that the line may hold, though its label leaves them out
+    also: tuple[tuple[int, int], ...] = ()  # a symbol of the label, and another that it may stand for
 
 
 class Ctc(Loss):
@@ -61,11 +62,13 @@ def lattice(targets: Sequence[Transcript], columns: int, outputs: int) -> tuple[
     spells = np.zeros((len(targets), states, outputs))
     weights = np.zeros((len(targets), columns, states))
     may_skip, ends = np.zeros((2, len(targets), states))
-    for line, (symbols, places, unwritten) in enumerate(targets):
+    for line, (symbols, places, unwritten, also) in enumerate(targets):
         last = 2 * len(symbols)
         spells[line, :, BLANK] = 1
         spells[line, : last + 1 : 2, list(unwritten)] = 1
         spells[line, 1:last:2] = np.eye(outputs)[symbols]
+        for symbol, other in also:
+            spells[line, 1:last:2, other] += symbols == symbol
         weights[line, :, : last + 1] = 1
         if places is not None:
             distances = (np.arange(columns)[:, None] - places) / SLACK

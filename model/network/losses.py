@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from inkdigit.common.arrays import Floats
-from inkdigit.network.activations import Activation, Softmax
+from inkdigit.network.activations import Activation, Sigmoid, Softmax
 
 
 @dataclass(frozen=True)
@@ -57,3 +57,29 @@ def surprise(chances: Floats, targets: Floats) -> float:
 LOSSES: frozendict[str, type[Loss]] = frozendict(
     {"squared": Squared, "absolute": Absolute, "cross-entropy": CrossEntropy}
 )
+
+
+class MapTargets(NamedTuple):
+    """Both are (samples, …, outputs). An output counts for nothing where its importance is 0."""
+
+    values: Floats
+    importance: Floats
+
+
+@dataclass(frozen=True)
+class MapLoss(Loss):
+    """For linear outputs that make maps of a picture, of which the first few answer yes-or-no questions.
+
+    Those go through a sigmoid and cost their cross-entropy, and the others cost ½·(t − x)². For both,
+    δ = t − x.
+    """
+
+    questions: int = 0
+
+    def __call__(self, outputs: Floats, targets: MapTargets) -> tuple[float, Floats]:
+        values, importance = (each.reshape(outputs.shape) for each in targets)
+        is_question = np.arange(outputs.shape[1]) < self.questions
+        errors = values - np.where(is_question, Sigmoid()(outputs), outputs)
+        softplus = outputs.clip(0) + np.log1p(np.exp(-np.abs(outputs)))  # ln(1 + eᵃ), without overflow
+        costs = np.where(is_question, softplus - values * outputs, 0.5 * errors**2)
+        return float(np.vdot(importance, costs)), importance * errors

@@ -36,6 +36,9 @@ class DigitReader:
         """(inks, classes). Clipped, since tanh, ReLU and linear outputs can leave the targets' range."""
         return self.model.network.predict(self.features(inks)).clip(0, 1)
 
+    def digit_chances(self, inks: Sequence[Ink]) -> Floats:
+        return self.outputs(inks)[:, self.digit_outputs]
+
     def answers(self, inks: Sequence[Ink | None], min_confidence: float = MIN_CONFIDENCE) -> list[Answer]:
         cleaned = [meant(ink) for ink in inks]
         written = [ink for ink in cleaned if ink]

@@ -1,43 +1,45 @@
 """The n-best list of each field of a registered page. Of the work on forms, only this uses a network."""
 
-import heapq
-from collections import defaultdict
 from collections.abc import Sequence
 
-from inkdigit.forms.crops import crop_of
+import numpy as np
+
 from inkdigit.forms.field import Field
 from inkdigit.forms.registration import Registration
 from inkdigit.forms.values import NBest
+from inkdigit.imaging.flatten import darkness
 from inkdigit.imaging.page import Page
-from inkdigit.ink.ink import Bitmap
-from inkdigit.ink.line import Line
-from inkdigit.ink.strip import framed
-from inkdigit.ink.symbols import ALPHABET
-from inkdigit.reading.line.looking import look_at
-from inkdigit.reading.line.marks import Mark
-from inkdigit.reading.line.reader import LineReader
-from inkdigit.reading.options import ReadOptions
-
-TEXTS = 12  # on an n-best list
-INSET = -0.06  # of a field's shorter side, which leaves its frame out
-UNLIKELY = 1e-4
+from inkdigit.ink.surface import Paper
+from inkdigit.reading.decoding import Passage
+from inkdigit.reading.pages import PageReader
+from inkdigit.recognition.lines import Transcription
+from inkdigit.recognition.n_best import merged
+from inkdigit.segmentation.fields import Frame, regions_in_frames
 
 
 def n_best_lists(
-    reader: LineReader, page: Page, registration: Registration, fields: Sequence[Field]
+    reader: PageReader, page: Page, registration: Registration, fields: Sequence[Field]
 ) -> dict[str, NBest]:
-    lines = [Line(Bitmap(255 - crop_of(field, registration, page, INSET))) for field in fields]
-    frames = [framed(line.ink) for line in lines]
-    marks = reader.marks(lines, frames, look_at(reader.network, frames)[1], ReadOptions())
-    return {field.name: likeliest_texts(own) for field, own in zip(fields, marks, strict=True)}
+    lines = transcriptions(reader, page, registration, fields)
+    return {field.name: n_best_of(line, field) for field, line in zip(fields, lines, strict=True)}
 
 
-def likeliest_texts(marks: list[Mark]) -> NBest:
-    beam = [("", 1.0)]
-    for mark in marks:
-        longer: defaultdict[str, float] = defaultdict(float)
-        for symbol, chance in zip(ALPHABET, mark.chances, strict=True):
-            for text, so_far in beam if chance > UNLIKELY else ():
-                longer[text + symbol.strip()] += so_far * chance
-        beam = heapq.nlargest(TEXTS, longer.items(), key=lambda each: each[1])
-    return beam
+def transcriptions(
+    reader: PageReader, page: Page, registration: Registration, fields: Sequence[Field]
+) -> list[Transcription]:
+    if not fields:
+        return []
+    paper = Paper(darkness(page.grey), page.scale)
+    outlines = registration.to_page(np.array([field.outline for field in fields])) @ [1, 1j]
+    frames = [
+        Frame.around(outline, boxed=bool(field.boxes))
+        for field, outline in zip(fields, outlines, strict=True)
+    ]
+    return reader.lines.transcribe(paper, regions_in_frames(paper, reader.network, frames))
+
+
+def n_best_of(line: Transcription, field: Field) -> NBest:
+    """Gaps say nothing in a number, or in a row of boxes."""
+    spaced = field.kind == "text" and not field.boxes
+    texts = merged(Passage.of([line]).paths, str if spaced else lambda text: text.replace(" ", ""))
+    return [(text if spaced else text.replace(" ", ""), chance) for text, chance, _ in texts]

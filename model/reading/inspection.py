@@ -1,18 +1,27 @@
-"""The values inside the network for one digit, for people to look at."""
+"""The values inside the networks, for people to look at."""
 
 from typing import Any
 
 import cv2
 import numpy as np
+import pybase64
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.ink.features import POOL, direction_planes, pooled
 from inkdigit.ink.glyph import SIDE, glyph
-from inkdigit.ink.ink import Ink
+from inkdigit.ink.ink import Drawing, Ink
+from inkdigit.ink.region import box_around
+from inkdigit.ink.strip import HEIGHT
+from inkdigit.ink.surface import Surface
+from inkdigit.ink.symbols import ALPHABET
 from inkdigit.network.feed_forward import Trace
 from inkdigit.network.network import Network
 from inkdigit.reading.digits import DigitReader, meant
+from inkdigit.reading.results import LineView, PageView
+from inkdigit.recognition.lines import Transcription
+from inkdigit.segmentation.maps import CELL, CORE, LEVEL_RULE, UPRIGHT_RULE, WORD, Maps
 
+MARGIN = 4  # pixels of paper around a character's picture
 SHAPES = frozendict(directions=(8, 8, 8), pixels=(8, 8), trajectory=(-1, 6))
 
 
@@ -58,3 +67,30 @@ def on_the_ink(credit: Floats, picture: Raster) -> Floats:
 
 def listed(values: Floats) -> Any:
     return values.astype(float).round(3).tolist()
+
+
+def details(digits: DigitReader, ink: Ink) -> dict[str, Any]:
+    """The digit network's values, and the ink in a form that can be trained on."""
+    values = {"inside": inside(digits, ink)}
+    if isinstance(ink, Drawing):
+        return values | {"strokes": [stroke.tolist() for stroke in ink.strokes]}
+    return {**values, "image": data_url(np.pad(ink.darkness, MARGIN))}
+
+
+def line_view(line: Transcription) -> LineView:
+    width = line.framing.width
+    box = box_around(line.framing.to_page(np.array([0, width, 1j * HEIGHT, width + 1j * HEIGHT])))
+    return LineView(box, data_url(line.strip), list(ALPHABET), listed(line.outputs))
+
+
+def page_view(page: int, surface: Surface, maps: Maps) -> PageView:
+    values = maps.values
+    darkness = surface.view(maps.origin, maps.cell / CELL, (CELL * len(values), CELL * values.shape[1]))
+    words = values[..., CORE] * values[..., WORD]
+    chances = (values[..., CORE] - words, words, values[..., [LEVEL_RULE, UPRIGHT_RULE]].max(axis=2))
+    return PageView(page, data_url(darkness), *(data_url((255 * each).astype(np.uint8)) for each in chances))
+
+
+def data_url(darkness: Raster) -> str:
+    png = cv2.imencode(".png", 255 - darkness)[1]
+    return "data:image/png;base64," + pybase64.b64encode_as_string(png.tobytes())

@@ -19,7 +19,7 @@ from inkdigit.forms.results import Record, Value, row_of
 from inkdigit.imaging.listing import NUMBER, Listing, listing_of, natural_order
 from inkdigit.imaging.picture import Picture
 from inkdigit.imaging.sources import content_of
-from inkdigit.reading.line.reader import LineReader
+from inkdigit.reading.pages import PageReader
 from inkdigit.reading.records import records_in
 
 DOCUMENTS = (".pdf", ".tif", ".tiff")
@@ -100,7 +100,7 @@ def picture_at(opened: Callable[[bytes], Picture], path: Path) -> Picture:
 
 
 def run_job(
-    reader: LineReader, form: Form, job: Job, opened: Callable[[bytes], Picture] = Picture
+    reader: PageReader, form: Form, job: Job, opened: Callable[[bytes], Picture] = Picture
 ) -> list[Record]:
     return list(records_in(reader, form, job.name, lambda: picture_at(opened, job.path), job.pages))
 

@@ -16,9 +16,8 @@ from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.reading import weights
 from inkdigit.reading.digits import MIN_CONFIDENCE, DigitReader
 from inkdigit.reading.documents import read_document
-from inkdigit.reading.line.reader import LineReader
 from inkdigit.reading.options import ReadOptions, check_confidence
-from inkdigit.reading.pages import joined, read_page
+from inkdigit.reading.pages import PageReader, joined
 from inkdigit.reading.piles import Paths, Pile, read_pile, run_job
 from inkdigit.reading.results import Answer, Reading
 
@@ -30,7 +29,7 @@ class Recogniser:
         keep_freed_memory()
         self.model = model
         self.digits = DigitReader(model)
-        self.lines = LineReader(self.digits)
+        self.pages = PageReader(self.digits)
         self.identity = self.digits.identity
 
     def __repr__(self) -> str:
@@ -118,14 +117,14 @@ class Recogniser:
         """A reading for each page. A page is decoded only when its reading is asked for."""
         options = ReadOptions(symbols, min_confidence, inside, turned)
         opened = source_from(source, strokes)
-        read = partial(read_page, self.lines, options=options)
+        read = partial(self.pages.read, options=options)
         return (
             read_document(opened, read, self.identity) if isinstance(opened, Picture) else map(read, [opened])
         )
 
     def read_forms(self, paths: Paths, form: FormSource, *, executor: Executor | None = None) -> Pile:
         """A record for each page of these files and folders. An `executor` shares out the work."""
-        return read_pile(partial(run_job, self.lines), load_form(form), paths, executor)
+        return read_pile(partial(run_job, self.pages), load_form(form), paths, executor)
 
 
 def load(path: str | os.PathLike[str] = "shipped") -> Recogniser:

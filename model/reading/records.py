@@ -17,11 +17,11 @@ from inkdigit.forms.visibility import hidden_fields
 from inkdigit.imaging.page import Page
 from inkdigit.imaging.picture import Picture
 from inkdigit.reading.fields import n_best_lists
-from inkdigit.reading.line.reader import LineReader
+from inkdigit.reading.pages import PageReader
 
 
 def records_in(
-    reader: LineReader, form: Form, name: str, opened: Callable[[], Picture], pages: slice = slice(None)
+    reader: PageReader, form: Form, name: str, opened: Callable[[], Picture], pages: slice = slice(None)
 ) -> Iterator[Record]:
     """A record for each page. A file or a page that cannot be read gives one too, and stops nothing."""
     try:
@@ -38,7 +38,7 @@ def records_in(
         yield record
 
 
-def record_of(reader: LineReader, form: Form, name: str, page: Page) -> Record:
+def record_of(reader: PageReader, form: Form, name: str, page: Page) -> Record:
     registration = register(form.template, page, form.fields)
     if registration is None:
         return Record(name, page.number, matched=False, reason="blank" if is_blank(page) else "other_form")

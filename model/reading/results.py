@@ -41,6 +41,16 @@ class LineView(msgspec.Struct):
     outputs: list[list[float]]
 
 
+class PageView(msgspec.Struct):
+    """What the page network was shown, and its maps, as PNGs of the same part of the page."""
+
+    page: int
+    darkness: str
+    numbers: str
+    words: str
+    rules: str
+
+
 class PageError(msgspec.Struct):
     """Why one page of a document could not be read."""
 
@@ -50,9 +60,10 @@ class PageError(msgspec.Struct):
 
 
 class Reading(msgspec.Struct, omit_defaults=True):
-    """`digits` has an entry for each character of `text` but white space. `lines` comes with `inside`.
+    """`digits` has an entry for each character of `text` but white space.
 
-    `errors` names the pages that could not be read. Each has a lone `?` in its place.
+    `lines` and `maps` come with `inside`. `errors` names the pages
+    that could not be read. Each has a lone `?` in its place.
     """
 
     text: str
@@ -60,6 +71,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
     digits: list[Character]
     lines: list[LineView] | None = None
     errors: list[PageError] = []
+    maps: list[PageView] | None = None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes text, JSON, CSV or XLSX, as the suffix says, with any edits of the cells."""

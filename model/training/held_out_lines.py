@@ -1,29 +1,30 @@
 """A model's accuracy on synthesised lines that nothing is ever trained on."""
 
-import re
-from itertools import islice
+from functools import cache
 
-from inkdigit.data.synthetic.lines import synthetic_lines
-from inkdigit.ink.ink import Bitmap
-from inkdigit.ink.line import Line
-from inkdigit.reading.digits import DigitReader
-from inkdigit.reading.line.reader import LineReader
-from inkdigit.reading.options import ReadOptions
-from inkdigit.reading.weights import Model
+from inkdigit.reading.weights import Model, reading_networks
+from inkdigit.recognition.candidates import candidates_in
+from inkdigit.recognition.n_best import spelled
+from inkdigit.training.line_examples import LineExample, synthetic_examples
 
-HELD_OUT_LINES = 500
+HELD_OUT_LINES = 600
 SEED = (0,)  # the seeds of training are longer
 
 
+@cache
+def held_out_lines() -> list[LineExample]:
+    return synthetic_examples(SEED, HELD_OUT_LINES)
+
+
 def line_accuracy(model: Model) -> float:
-    """The share of lines that are read without a fault, spaces aside. Some are too hard for people too."""
-    lines = list(islice(synthetic_lines(SEED), HELD_OUT_LINES))
-    readings = LineReader(DigitReader(model)).read(
-        [Line(Bitmap(line.darkness)) for line in lines], ReadOptions()
+    """The share of lines that its line network reads right, spaces aside. Some defeat people too."""
+    network, _ = reading_networks(model)
+    lines = held_out_lines()
+    paths = (
+        candidates_in(each).chances.argmax(axis=1) for each in network.outputs([line.strip for line in lines])
     )
-    texts = ("".join(number.text for number in reading.numbers) for reading in readings)
-    return sum(plain(text) == plain(line.text) for text, line in zip(texts, lines, strict=True)) / len(lines)
-
-
-def plain(text: str) -> str:
-    return re.sub(r"\?+", "?", text.replace(" ", ""))
+    texts = [
+        [spelled(each.tolist()).replace(" ", "") for each in (path, line.transcript.symbols)]
+        for path, line in zip(paths, lines, strict=True)
+    ]
+    return sum(read == written for read, written in texts) / len(lines)

@@ -14,9 +14,9 @@ from inkdigit.common.arrays import Floats, Raster
 from inkdigit.common.errors import require
 from inkdigit.common.progress import Progress, silent
 from inkdigit.data.samples import LineSample
-from inkdigit.ink.strip import HEIGHT, WIDTH_STEP, framed
-from inkdigit.ink.strip_features import CHANNELS, ROWS
-from inkdigit.ink.symbols import SYMBOLS, UNREAD
+from inkdigit.ink.strip import HEIGHT, WIDTH_STEP
+from inkdigit.ink.strip_features import CHANNELS
+from inkdigit.ink.symbols import ALPHABET, RARE_SIGNS, SYMBOLS, UNREAD
 from inkdigit.network.activations import Softmax
 from inkdigit.network.convolution import ConvolutionalNetwork
 from inkdigit.network.ctc import Ctc, Transcript
@@ -24,7 +24,9 @@ from inkdigit.network.hyperparameters import Hyperparameters
 from inkdigit.network.optimizer import Optimizer
 from inkdigit.network.rules.muon import Muon
 from inkdigit.network.training import train_on_batches
-from inkdigit.reading.weights import Model, shipped_line_network
+from inkdigit.reading.weights import Model, reading_networks
+from inkdigit.recognition.outputs import LineNetwork
+from inkdigit.recognition.vote import SAY_AFTER_TUNING
 from inkdigit.training.line_examples import LineExample, batches_of, outputs_for, synthetic_examples
 
 HYPERPARAMETERS = Hyperparameters(Muon(), rate=0.0005, batch=32, schedule="one-cycle")
@@ -43,10 +45,7 @@ def tuned_line_network(
     most_lots: int | None = None,
 ) -> Model:
     """The model, with a line network that has also learned these lines and their texts."""
-    own = [
-        LineExample(framed(line.ink).strip(), transcript_of(text, left_out))
-        for line, text, left_out in samples
-    ]
+    own = [LineExample(strip, transcript_of(text, left_out)) for strip, text, left_out in samples]
     require(own, "There are no lines to train on.")
     # At most half of a lot is the user's, and the rest is rehearsal.
     copies = max(min(MOST_COPIES * len(own), USUAL_LOTS * LOT // 2), LEAST_PASSES * len(own))
@@ -54,13 +53,23 @@ def tuned_line_network(
     if most_lots and most_lots < lots:
         copies, lots = copies * most_lots // lots, most_lots
 
-    old = model.line_network or shipped_line_network()
-    network = ConvolutionalNetwork(ROWS, CHANNELS, tuple(old.windows.values()), old.weights.copy())
+    network = with_whole_alphabet(reading_networks(model)[0])
     optimizer, per_lot = Optimizer(network, HYPERPARAMETERS, Ctc(Softmax())), LOT // HYPERPARAMETERS.batch
     progress(STAGE, 0, lots * per_lot)
     for step, loss in train_on_batches(optimizer, mixed(own, copies // lots, seed), lots * per_lot, 10):
         progress(STAGE, step, lots * per_lot, f"loss {loss:.3f}")
-    return replace(model, line_network=network)
+    return replace(model, line_network=LineNetwork(network), digit_say=SAY_AFTER_TUNING)
+
+
+def with_whole_alphabet(old: LineNetwork) -> ConvolutionalNetwork:
+    """A copy to train. A symbol that it lacks starts as a rare kind of ?."""
+    *hidden, last = old.network.plan
+    network = ConvolutionalNetwork(CHANNELS, (*hidden, replace(last, neurons=len(ALPHABET))), Softmax())
+    known = [old.alphabet.index(symbol if symbol in old.alphabet else UNREAD) for symbol in ALPHABET]
+    for index, layer in network.layers.items():
+        layer.block[:] = old.network.layers[index].block[:, known if index == network.last else slice(None)]
+    network.layers[network.last].block[-1] -= [3 * (symbol not in old.alphabet) for symbol in ALPHABET]
+    return network
 
 
 def transcript_of(text: str, left_out: str) -> Transcript:
@@ -68,7 +77,10 @@ def transcript_of(text: str, left_out: str) -> Transcript:
     label = re.sub(f"[^{re.escape(SYMBOLS)}]+", UNREAD, " ".join(text.split()))
     omitted = "".join(symbol for symbol in SEPARATORS if symbol in left_out)
     omitted += UNREAD if UNREAD in label else ""  # the network gives one for each letter
-    return Transcript(outputs_for(label + " " * bool(label)), None, tuple(outputs_for(omitted).tolist()))
+    also = tuple((ALPHABET.index(UNREAD), ALPHABET.index(sign)) for sign in RARE_SIGNS)
+    return Transcript(
+        outputs_for(label + " " * bool(label)), None, tuple(outputs_for(omitted).tolist()), also
+    )
 
 
 def mixed(own: list[LineExample], share: int, seed: int) -> Iterator[tuple[Floats, list[Transcript]]]:

@@ -1,5 +1,6 @@
 """How well a model reads samples whose labels are texts."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +9,7 @@ from typing import Any
 from inkdigit.common.progress import Progress, silent, tracked
 from inkdigit.data.formats.records import DataSet, Record
 from inkdigit.data.formats.sources import each_record, left_out_in, line_records
-from inkdigit.ink.symbols import SYMBOLS
+from inkdigit.ink.symbols import RARE_SIGNS, SYMBOLS, UNREAD
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.recogniser import Recogniser
 from inkdigit.training.evaluation import MAX_MISSES
@@ -27,6 +28,8 @@ class TextEvaluation:
 
     def add(self, record: Record, text: str, ignored: str) -> None:
         wanted, found = without(ignored, record.label or ""), without(ignored, text)
+        if UNREAD in wanted and re.sub(f"[{RARE_SIGNS}]", UNREAD, found) == wanted:
+            found = wanted
         declined = "?" in text or not text
         self.count += 1
         self.right += found == wanted

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from inkdigit.common.errors import InputError, attempt
+from inkdigit.common.errors import InputError, attempt, counted
 from inkdigit.common.progress import Progress, silent, tracked
-from inkdigit.common.terminal import counted
 from inkdigit.data.formats.labels import class_of, is_no_digit, text_of
 from inkdigit.data.formats.records import DataSet, Record
 from inkdigit.data.formats.sources import each_record, left_out_in

@@ -15,12 +15,12 @@ export function namedDigit({ digit, reason, outputs, confidence }) {
 }
 
 /** Adds the numbers, and gives each character its `number` and the white space `before` it in the text. */
-export function arranged(input, { text, blocks, digits, lines } = { text: "", blocks: [], digits: [] }) {
+export function arranged(input, { text, blocks, digits, lines, maps } = { text: "", blocks: [], digits: [] }) {
   const numbers = blocks.flatMap((block) => block.rows.flat().map((cell) => ({ ...cell, block })));
   const owners = numbers.flatMap((number) => [...number.text.replace(/\s/g, "")].map(() => number));
   const gaps = text.split(/\S/u);
   const characters = digits.map((each, index) => ({ ...each, number: owners[index], before: gaps[index] }));
-  return { input, text, blocks, numbers, characters, lines: lines ?? [] };
+  return { input, text, blocks, numbers, characters, lines: lines ?? [], maps: maps ?? [] };
 }
 
 /** Whether several characters are made mostly of the last stroke. Half a 7 is easily taken for -7. */

@@ -15,6 +15,7 @@ from inkdigit.app.api.service import create_app
 from inkdigit.app.api.settings import Settings
 from inkdigit.common.errors import InputError
 from inkdigit.reading import recogniser
+from inkdigit.reading.pages import PageReader
 from tests.app.documents import document, page_with, raw
 from tests.photos import encoded, neat, strokes
 
@@ -72,7 +73,7 @@ def test_nothing_more_is_done_for_a_client_that_has_left():
 
 def test_a_photo_is_read_between_the_pages_of_a_document(monkeypatch):
     numbers, started, release = [], threading.Event(), threading.Event()
-    read_page = recogniser.read_page
+    read_page = PageReader.read
 
     def held(reader, page, options):
         numbers.append(page.number)
@@ -91,7 +92,7 @@ def test_a_photo_is_read_between_the_pages_of_a_document(monkeypatch):
             release.set()
             assert [(await each).text.split() for each in (long, photo)] == [["42"] * 3, ["365"]]
 
-    monkeypatch.setattr(recogniser, "read_page", held)
+    monkeypatch.setattr(PageReader, "read", held)
     asyncio.run(visit())
     assert numbers == [1, 1, 2, 3]
 

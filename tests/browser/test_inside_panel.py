@@ -80,3 +80,14 @@ def test_the_line_network_shows_its_strip_over_each_symbols_chances(page):
     )
     by_symbol = zip(*line["outputs"], strict=True)
     assert colours[3::4] == pytest.approx([255 * chance for row in by_symbol for chance in row], abs=1)
+
+
+def test_the_page_network_shows_its_maps_over_the_page(page):
+    page.get_by_role("button", name="Example: 2048").click()
+    with page.expect_response("**/read?inside=true") as reply:
+        page.get_by_text("Inside the network").click()
+    [view] = reply.value.json()["maps"]
+    expect(page.locator("#maps figcaption")).to_have_text(["Numbers", "Words", "Rules"])
+    expect(page.locator("#maps .map").first).to_have_attribute("src", view["numbers"])
+    page.wait_for_function("() => document.querySelector('#maps .seen').naturalWidth")
+    assert page.locator("#maps .map").first.bounding_box() == page.locator("#maps .seen").first.bounding_box()

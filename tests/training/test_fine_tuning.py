@@ -7,9 +7,11 @@ import pytest
 import inkdigit
 from inkdigit.data.synthetic import digits as synthetic
 from inkdigit.ink.ink import Drawing
-from inkdigit.ink.strip_features import CHANNELS, ROWS
+from inkdigit.ink.strip_features import CHANNELS
+from inkdigit.network.activations import Softmax
 from inkdigit.network.convolution import ConvolutionalNetwork
 from inkdigit.reading import weights
+from inkdigit.recognition.outputs import LineNetwork
 from inkdigit.training.held_out import held_out_accuracy, varied_accuracies
 from tests.commands import command, refusal, scores, write_drawings
 from tests.photos import neat, number
@@ -33,13 +35,12 @@ def taught_texts(monkeypatch):
     monkeypatch.setattr("inkdigit.training.rehearsal.REHEARSED", 2000)
     monkeypatch.setattr("inkdigit.training.sources.DRAWINGS", 300)
     monkeypatch.setattr("inkdigit.training.held_out.VARIED_SAMPLES", 500)
-    monkeypatch.setattr("inkdigit.training.held_out_lines.HELD_OUT_LINES", 40)
     return texts
 
 
 def changed_line_network(model, factor):
-    network = model.line_network
-    return ConvolutionalNetwork(ROWS, CHANNELS, tuple(network.windows.values()), network.weights * factor)
+    network = model.line_network.network
+    return LineNetwork(ConvolutionalNetwork(CHANNELS, network.plan, Softmax(), network.weights * factor))
 
 
 def tuning(data, out, *options):

@@ -3,20 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import inkdigit
 from inkdigit.data.samples import LineSample
-from inkdigit.ink.line import Line
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.reading import weights
-from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.recogniser import Recogniser
-from inkdigit.training import line_training, line_tuning
+from inkdigit.training import courses, line_tuning
 from inkdigit.training.held_out_lines import line_accuracy
-from tests.photos import written
+from inkdigit.training.own_lines import only_line
+from tests.photos import strokes, written
 
 
-def test_an_interrupted_run_resumes_and_ends_with_the_same_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(line_training, "ROUND", 3)
-    settings, steps = replace(line_training.HYPERPARAMETERS, steps=9, batch=4), []
+@pytest.mark.parametrize("course", [courses.LINES, courses.PAGES], ids=["lines", "pages"])
+def test_an_interrupted_run_resumes_and_ends_with_the_same_weights(course, tmp_path, monkeypatch):
+    monkeypatch.setattr(courses, "ROUND", 2)
+    course, steps = replace(course, settings=replace(course.settings, steps=4, batch=2)), []
 
     def train(name, seed=0, stop_at=None):
         def progress(stage, done, total, note=""):
@@ -24,20 +25,20 @@ def test_an_interrupted_run_resumes_and_ends_with_the_same_weights(tmp_path, mon
             if done == stop_at:
                 raise KeyboardInterrupt
 
-        return line_training.trained_line_network(seed, tmp_path / name, progress, settings=settings).weights
+        return courses.trained(course, seed, tmp_path / name, progress).weights
 
     with pytest.raises(KeyboardInterrupt):
-        train("broken", stop_at=3)
+        train("broken", stop_at=2)
     resumed = train("broken")
-    assert steps == [0, 3, 0, 6, 9]
+    assert steps == [0, 2, 0, 4]
     assert np.array_equal(resumed, train("whole"))
     assert not np.array_equal(resumed, train("broken", seed=1))
 
 
-def test_the_shipped_line_network_comes_from_the_recipe():
+def test_the_shipped_networks_have_the_layers_of_their_courses():
     shipped = weights.load()
-    assert tuple(shipped.line_network.windows.values()) == line_training.WINDOWS
-    assert shipped.training["line_recipe"]["steps"] == line_training.HYPERPARAMETERS.steps
+    assert shipped.line_network.network.plan == courses.LINES.plan
+    assert shipped.page_network.plan == courses.PAGES.plan
 
 
 def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_little(monkeypatch):
@@ -45,15 +46,20 @@ def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_lit
 
     def line(text):
         """Its 7s are written as an A."""
-        return Line(written(text.replace("7", "A")))
+        return written(text.replace("7", "A"))
 
     def text_of(model, text):
-        return Recogniser(model).lines.read([line(text)], ReadOptions())[0].numbers[0].text
+        return Recogniser(model).read(strokes=strokes(line(text), 50)).text
 
     old = weights.load()
     taught = ["17.5", "2.704", "370", "87.12", "7.96", "5.57", "473", "60.7"]
     new = line_tuning.tuned_line_network(
-        old, [LineSample(line(text), text.replace(".", ""), ".") for text in taught], seed=0
+        old,
+        [
+            LineSample(only_line(inkdigit.load().pages, line(text)), text.replace(".", ""), ".")
+            for text in taught
+        ],
+        seed=0,
     )
     assert text_of(old, "27.3") != "27.3" == text_of(new, "27.3")
     assert line_accuracy(new) > line_accuracy(old) - 0.05
@@ -64,5 +70,5 @@ def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_lit
     [("12", "+.( ", "12 ", ". "), ("3.5  7", "", "3.5 7 ", ""), ("Sum 1,5", "", "? 1,5 ", "?")],
 )
 def test_what_a_label_may_leave_out(text, left_out, label, omitted):
-    symbols, _, unwritten = line_tuning.transcript_of(text, left_out)
+    symbols, _, unwritten, _ = line_tuning.transcript_of(text, left_out)
     assert ["".join(ALPHABET[output] for output in each) for each in (symbols, unwritten)] == [label, omitted]

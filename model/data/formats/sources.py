@@ -18,7 +18,7 @@ from inkdigit.data.formats.tables import table_data
 from inkdigit.data.samples import NO_DIGIT, Sample
 from inkdigit.imaging.inputs import ink_of
 from inkdigit.ink.glyph import compact
-from inkdigit.ink.ink import Bitmap
+from inkdigit.ink.ink import Bitmap, Ink
 
 JSON_FILES = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".txt", ".tra", ".tes", ".data")
@@ -62,9 +62,12 @@ def digit_sample(record: Record, labelled: bool, among_lines: bool) -> Sample:
         # An empty cell is rightly labelled none, and the line network may find what this did not.
         require(among_lines or (labelled and label == NO_DIGIT), "There is no ink in this sample; remove it.")
         ink = Bitmap(np.zeros((1, 1), np.uint8))
-    if isinstance(ink, Bitmap):  # a small copy, so that the rest of the picture is let go
-        ink = Bitmap(compact(ink.darkness).copy())
-    return Sample(ink, label, record.where)
+    return Sample(compacted(ink), label, record.where)
+
+
+def compacted(ink: Ink) -> Ink:
+    """A small copy, so that the rest of the picture is let go."""
+    return Bitmap(compact(ink.darkness).copy()) if isinstance(ink, Bitmap) else ink
 
 
 def line_records(data: DataSet) -> Iterator[Record]:

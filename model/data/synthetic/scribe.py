@@ -10,10 +10,11 @@ from numpy.random import Generator
 from inkdigit.common.arrays import Floats
 from inkdigit.data.synthetic.hand import follow, pen_path, warp
 from inkdigit.data.synthetic.skeletons import styles
-from inkdigit.ink.symbols import DIGITS, SIGNS
 
 # Characters that the skeleton files cannot name as they are, and capitals that are written like digits.
-NAMES = {":": "colon", "(": "open", ")": "close", "#": "hash", "O": "0", "I": "1", "S": "5"}
+NAMES = {":": "colon", "(": "open", ")": "close", "#": "hash", "✓": "tick", '"': "ditto"}
+NAMES |= {"O": "0", "I": "1", "S": "5"}
+HALF, IDEOGRAPH = "½", "字"  # which are put together from other strokes
 REUSE = 0.75  # the chance of taking a glyph that was written before, which saves most of the time
 
 
@@ -37,20 +38,28 @@ class Scribe:
         kept.append(self.write(character, rng))
         return kept[-1]
 
+    def neat_glyph(self, character: str, rng: random.Random) -> Glyph:
+        """Just as its pen path has it, for careful hands and for a mouse's straight lines."""
+        if character in (HALF, IDEOGRAPH):
+            return self.glyph(character, rng)
+        ways = styles(f"{file_of(character)}.txt")[NAMES.get(character, character)]
+        skeleton = rng.choice(rng.choice(rng.choice([ways, ways[:1]])))
+        return glyph_of([stroke.spline @ stroke.knots @ np.array([1, 1j]) for stroke in skeleton])
+
     def write(self, character: str, rng: random.Random) -> Glyph:
-        name = NAMES.get(character, character)
-        file = "signs" if character in SIGNS else "letters" if character.islower() else "others"
-        file = "digits" if name in DIGITS else file
+        if character in (HALF, IDEOGRAPH):
+            return glyph_of(self.half(rng) if character == HALF else ideograph(rng))
+        name, file = NAMES.get(character, character), file_of(character)
         ways = styles(f"{file}.txt")[name]
         if file == "digits":  # which lists the usual ways first
-            ways = rng.choices([ways, ways[:4], styles("cursive.txt")[name]], [55, 25, 20])[0]
+            ways = rng.choices([ways, ways[:4], styles("cursive.txt")[name]], [42, 33, 25])[0]
         skeleton = rng.choice(rng.choice(ways))
         if file == "signs":  # too small for a digit's hooks and tails
             error = rng.uniform(0.2, 1) * (0.012 if character in ".:" else 0.03)
             paths = [
                 each.spline @ (each.knots + self.rng.normal(0, error, each.knots.shape)) for each in skeleton
             ]
-            paths = [warp(path, 0.7, self.rng) if character in "()/+×-=" else path for path in paths]
+            paths = [warp(path, 0.7, self.rng) if character not in ".,:÷°" else path for path in paths]
         elif file == "letters":
             paths = [follow(stroke, 0.5, self.rng) for stroke in skeleton]
         else:
@@ -62,10 +71,55 @@ class Scribe:
         elif character in "+×÷=()":
             turn = cmath.exp(1j * rng.gauss(0, 0.09 if character in "()" else 0.13))
             strokes = [(stroke - 0.5j) * turn + 0.5j for stroke in strokes]
-        across = np.concatenate(strokes).real
-        left, right = across.min(), across.max()
-        centre = (across.mean() + (left + right) / 2) / 2 - left
-        return Glyph([stroke - left for stroke in strokes], float(right - left), float(centre))
+        return glyph_of(strokes)
+
+    def half(self, rng: random.Random) -> list[Floats]:
+        """A small 1 and a small 2, around a slash or above and below a bar."""
+        size = rng.uniform(0.42, 0.85)
+        bare = [np.array([rng.gauss(0.06, 0.1), 1j])]
+        one = bare if rng.random() < 0.75 else self.glyph("1", rng).strokes
+        two = [stroke * rng.uniform(0.9, 1.25) for stroke in self.glyph("2", rng).strokes]
+        if rng.random() < 0.33:
+            size, reach = min(size, 0.65), rng.uniform(0.25, 0.5)
+            bar = np.array([0.5j - reach, complex(reach, rng.gauss(0.48, 0.05))])
+            above, below = rng.gauss(0, 0.05) + (0.42 - size) * 1j, 0.6j - 0.3 * size
+        else:
+            lean, reach = rng.uniform(0.2, 0.9), rng.uniform(0.42, 0.7)
+            bar = 0.5j + reach * np.array([lean - 1j, rng.gauss(0, 0.06), 1j - lean])
+            level = rng.choice([0, rng.uniform(0, 0.4)]) * size  # some write it nearly as 1/2
+            above = complex(-rng.uniform(0.12, 0.35) - level / 2, rng.uniform(0.4, 0.62) - size + level)
+            below = complex(rng.uniform(0.02, 0.25) + level / 3, rng.uniform(0.4, 0.62) - level)
+        strokes = [*(above + size * each for each in one), bar, *(below + size * each for each in two)]
+        if rng.random() < 0.15:  # without lifting the pen
+            return (
+                [np.concatenate(strokes)] if rng.random() < 0.4 else [strokes[0], np.concatenate(strokes[1:])]
+            )
+        return strokes
+
+
+def file_of(character: str) -> str:
+    name = NAMES.get(character, character)
+    return next(each for each in ("digits", "signs", "letters", "others") if name in styles(f"{each}.txt"))
+
+
+def glyph_of(strokes: list[Floats]) -> Glyph:
+    across = np.concatenate(strokes).real
+    left, right = across.min(), across.max()
+    centre = (across.mean() + (left + right) / 2) / 2 - left
+    return Glyph([stroke - left for stroke in strokes], float(right - left), float(centre))
+
+
+def ideograph(rng: random.Random) -> list[Floats]:
+    """Bars, stems, sweeps and hooks in a square, as in a Chinese character."""
+    shapes = ([0, 1], [0, 1], [0, 1j], [0, 1j], [1, 0.7 + 0.6j, 1j], [0, 0.4 + 0.6j, 1 + 1j], [0, 1, 1 + 1j])
+    strokes = []
+    for shape in rng.choices(shapes, k=rng.randint(4, 11)):
+        width, height, points = rng.uniform(0.25, 0.95), rng.uniform(0.25, 1.1), np.array(shape, complex)
+        corner = complex(
+            rng.uniform(0, 1 - width * points.real.max()), rng.uniform(0, 1.1 - height * points.imag.max())
+        )
+        strokes.append(corner + width * points.real + 1j * height * points.imag)
+    return strokes
 
 
 def reproportioned(strokes: list[Floats], rng: random.Random) -> list[Floats]:

@@ -22,26 +22,16 @@ class Adam(Rule):
     beta2: float = setting(0.999, "how slowly the mean squared gradient forgets", most=0.999999)
 
     def start(self, network: FeedForward) -> None:
-        # Fading sums of g and g². Each becomes a mean when divided by the same sum of ones.
-        self.gradients, self.squares = np.zeros_like(network.weights), np.zeros_like(network.weights)
+        self.mean, self.mean_square = np.zeros_like(network.weights), np.zeros_like(network.weights)
         self.count = 0
 
-    def ones(self, beta: float) -> float:
-        """1 + β + β² + …, with a term for each step so far."""
-        return (1 - beta**self.count) / (1 - beta)
-
     def change(self, step: Step) -> Floats:
-        # Worked in place, which is quicker. The tests hold it equal to the plain form.
         self.count += 1
-        work, root = step.gradient, self.ones(self.beta2) ** 0.5
-        self.gradients *= self.beta1
-        self.gradients += work  # G = β₁·G + g
-        self.squares *= self.beta2
-        self.squares += np.square(work, out=work)  # Q = β₂·Q + g²
-        np.sqrt(self.squares, out=work)
-        work += EPSILON * root  # (√mean(g²) + ε)·root
-        np.divide(self.gradients, work, out=work)
-        work *= -step.rate * (root / self.ones(self.beta1))  # −η·mean(g)/(√mean(g²) + ε)
-        if self.count % 100 == 0:  # a dead neuron's sum fades into subnormal floats, which are slow
-            self.gradients[np.abs(self.gradients) < 1e-30] = 0
-        return work
+        self.mean += (1 - self.beta1) * (step.gradient - self.mean)
+        self.mean_square += (1 - self.beta2) * (np.square(step.gradient) - self.mean_square)
+        if self.count % 100 == 0:  # a dead neuron's mean fades into subnormal floats, which are slow
+            self.mean[np.abs(self.mean) < 1e-30] = 0
+        mean = self.mean / (1 - self.beta1**self.count)
+        mean_square = self.mean_square / (1 - self.beta2**self.count)
+        change: Floats = -step.rate * mean / (np.sqrt(mean_square) + EPSILON)
+        return change

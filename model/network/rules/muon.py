@@ -16,8 +16,8 @@ class Muon(Adam):
     name = "muon"
 
     def change(self, step: Step) -> Floats:
-        ahead = step.gradient * (1 + self.beta1) + self.beta1**2 * self.gradients  # Nesterov's look-ahead
         change, network = super().change(step), step.network
+        ahead = (1 - self.beta1) * step.gradient + self.beta1 * self.mean  # Nesterov's look-ahead
         gradients = network.layers_of(ahead)
         for index, layer in list(network.layers_of(change).items())[:-1]:
             for source, links in layer.links.items():

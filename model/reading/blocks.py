@@ -1,0 +1,82 @@
+"""From the areas of a page, with their regions transcribed, to the rows of its blocks."""
+
+import math
+from itertools import pairwise
+
+from inkdigit.ink.region import box_around
+from inkdigit.ink.symbols import ALPHABET, UNREAD
+from inkdigit.reading.cells import UNSETTLED, CellWriter, Written, around
+from inkdigit.reading.decoding import SPACE, Passage
+from inkdigit.reading.results import Cell
+from inkdigit.recognition.priors import column_priors, well_formed
+from inkdigit.segmentation.segmentation import Place
+
+FILLERS = "×"  # in the unused boxes before a number
+
+
+def line_of(passage: Passage, writer: CellWriter) -> list[Written]:
+    """A cell for each number."""
+    passage = passage.revised(well_formed)
+    spaces = [at for at, output in enumerate(passage.paths[0].path) if output == SPACE]
+    parts = [passage.part(start + 1, end) for start, end in pairwise([-1, *spaces, len(passage.marks)])]
+    if " " not in writer.options.symbols:
+        parts = [passage]
+    return [number for part in parts if (number := writer.written(part)).characters]
+
+
+def table_of(
+    places: list[list[Place]], passages: list[list[Passage]], writer: CellWriter
+) -> list[list[Written]]:
+    columns = []
+    for column, read in zip(zip(*places, strict=True), zip(*passages, strict=True), strict=True):
+        cells = [without_full_stop(cell) for cell in read]
+        priors = column_priors([cell.paths if cell.marks else [] for cell in cells])
+        columns.append(
+            [
+                writer.written(
+                    cell.revised(prior),
+                    box_around(place.corners),
+                    place.settled and not cell.is_cut_off(),
+                    alone=True,
+                )
+                for place, cell, prior in zip(column, cells, priors, strict=True)
+            ]
+        )
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def without_full_stop(cell: Passage) -> Passage:
+    """Many writers rest the pen after a number. In a table's cell, that mark says nothing."""
+    path, stops = cell.paths[0].path, [ALPHABET.index("."), ALPHABET.index(",")]
+    last = max(
+        (at for at, output in enumerate(path) if ALPHABET[output].strip() and output not in stops),
+        default=None,
+    )
+    if last is None or last + 1 == len(path):
+        return cell
+    chances = cell.chances.copy()
+    chances[last + 1 :, 0] += chances[last + 1 :, [*stops, SPACE]].sum(axis=1)
+    chances[last + 1 :, [*stops, SPACE]] = 0
+    return Passage(cell.marks, chances)
+
+
+def is_row_of_boxes(rows: list[list[Written]]) -> bool:
+    """One row with at most one character in each cell is one number."""
+    return len(rows) == 1 and all(len(each.cell.text) <= 1 for each in rows[0])
+
+
+def number_in_boxes(row: list[Written]) -> Written:
+    """Empty boxes are passed over, but a gap between filled ones is doubtful."""
+    pattern = "".join(each.cell.text or " " for each in row)
+    kept = (
+        row[len(pattern) - len(pattern.lstrip(FILLERS + " ")) :] if any(map(str.isdecimal, pattern)) else row
+    )
+    text, cells = "".join(each.cell.text for each in kept), [each.cell for each in kept]
+    gap = " " in pattern.strip()
+    confidence = math.prod(each.cell.confidence for each in row) * (UNSETTLED if gap else 1)
+    weakest = min(cells, key=lambda cell: cell.confidence)
+    others = ["".join(guess if cell is weakest else cell.text for cell in cells) for guess in weakest.guesses]
+    doubtful = gap or UNREAD in text or any(each.cell.doubtful for each in row)
+    box = around([each.cell.box for each in row])
+    cell = Cell(text, confidence, box, doubtful, (others or [text]) if doubtful else [])
+    return Written(cell, [character for each in kept for character in each.characters])

@@ -1,1 +1,0 @@
-"""Finding the writing: ink → marks → rows → level lines. docs/reading.md describes the method."""

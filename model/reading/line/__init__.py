@@ -1,1 +1,0 @@
-"""The line reader: from one line of ink to its numbers. Start at reader.py."""

@@ -1,1 +1,0 @@
-"""Tables and rows of boxes: rules → grid → cells → a block. docs/tables.md describes the method."""

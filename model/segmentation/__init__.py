@@ -1,0 +1,1 @@
+"""Where the writing is: from darkness to regions, rules, rows and columns. It reads nothing."""
