@@ -9,6 +9,7 @@ import pytest
 
 from inkdigit.reading import weights
 from inkdigit.train import recipe_for
+from inkdigit.training.courses import PAGES
 from inkdigit.training.shipped import progress_files
 from tests.commands import QUICK, command, refusal, scores, write_drawings, write_picture
 from tests.photos import neat, number
@@ -101,3 +102,13 @@ def test_a_model_may_be_trained_further_in_place(tmp_path, monkeypatch):
     before = weights.load(model).identity()
     command("train", "--from", model, "--data", "digits", "--distorted", 100, "--out", model)
     assert weights.load(model).training["started_from"] == before
+
+
+def test_one_network_is_rebuilt_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "inkdigit.training.shipped.PAGES", replace(PAGES, settings=replace(PAGES.settings, steps=2))
+    )
+    command("train", "--only", "page", "--out", tmp_path / "model.npz")
+    old, new = weights.load().weights, weights.load(tmp_path / "model.npz").weights
+    assert [name for name in old if (old[name] != new[name]).any()] == ["page_weights"]
+    assert "--only goes with no" in refusal("train", "--only", "page", "--out", tmp_path / "m.npz", *QUICK)

@@ -13,7 +13,7 @@ from inkdigit.ink.rasters import above, quantile
 from inkdigit.ink.region import Region
 from inkdigit.ink.strip import FAINTEST_INK, HEIGHT, Framing, contrasted
 
-FIRST_SIDE = 320  # pixels along a square of the area in which writing is first looked for
+FIRST_SIDE = 288  # pixels along a square of the area in which writing is first looked for
 STEP = 3  # from one scale to the next
 LARGE = 40  # pixels: ink that is lower has no room for writing that needs a coarser scale
 FINE = 2  # strokes are drawn this many times too large, and then shrunk
@@ -73,7 +73,7 @@ class Paper(Surface):
         return bool(self.halvings[0].max() > max(FAINTEST_INK, 8 * quantile(self.halvings[0][::8], 0.8)))
 
     def scales_to_search(self) -> list[list[float]]:
-        """A size that is quick, with coarser ones for large writing. Then finer ones, for posters."""
+        """A size that is quick, then coarser ones for large writing, then finer ones for posters."""
         shorter, longer = sorted(self.size)
         quick = max(math.sqrt(shorter * longer) / FIRST_SIDE, min(1, min(self.halvings[0].shape) / 32))
         coarser = [
@@ -84,7 +84,7 @@ class Paper(Surface):
             for times in range(1, 4)
             if quick > 1.5 * STEP ** (times - 1)
         ]
-        return [[self.unit * each for each in (quick, *coarser)], *finer]
+        return [[self.unit * quick], [self.unit * each for each in coarser], *finer]
 
     def reduced_for(self, pixel: complex) -> tuple[Raster, float]:
         """A copy so small that no thin line falls between samples this far apart, and its scale."""

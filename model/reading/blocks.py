@@ -1,6 +1,7 @@
 """From the areas of a page, with their regions transcribed, to the rows of its blocks."""
 
 import math
+import statistics
 from itertools import pairwise
 
 from inkdigit.ink.region import box_around
@@ -11,6 +12,7 @@ from inkdigit.reading.results import Cell
 from inkdigit.recognition.priors import column_priors, well_formed
 from inkdigit.segmentation.segmentation import Place
 
+SMALL = 0.65  # of its column's writing: what is lower may be no number, as a ditto mark is no 11
 FILLERS = "×"  # in the unused boxes before a number
 
 
@@ -27,21 +29,19 @@ def line_of(passage: Passage, writer: CellWriter) -> list[Written]:
 def table_of(
     places: list[list[Place]], passages: list[list[Passage]], writer: CellWriter
 ) -> list[list[Written]]:
-    columns = []
+    columns: list[list[Written]] = []
     for column, read in zip(zip(*places, strict=True), zip(*passages, strict=True), strict=True):
         cells = [without_full_stop(cell) for cell in read]
         priors = column_priors([cell.paths if cell.marks else [] for cell in cells])
-        columns.append(
-            [
-                writer.written(
-                    cell.revised(prior),
-                    box_around(place.corners),
-                    place.settled and not cell.is_cut_off(),
-                    alone=True,
-                )
-                for place, cell, prior in zip(column, cells, priors, strict=True)
-            ]
-        )
+        heights = [cell.ink_height() for cell in cells]
+        least = SMALL * statistics.median([height for height in heights if height] or [0])
+        columns.append([])
+        for place, cell, prior, height in zip(column, cells, priors, heights, strict=True):
+            too_small = height < least and cell.paths[0].text.isdecimal()
+            settled = place.settled and not too_small and not cell.is_cut_off()
+            columns[-1].append(
+                writer.written(cell.revised(prior), box_around(place.corners), settled, alone=True)
+            )
     return [list(row) for row in zip(*columns, strict=True)]
 
 

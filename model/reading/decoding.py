@@ -17,7 +17,8 @@ SPACE, LETTER = ALPHABET.index(" "), ALPHABET.index(UNREAD)
 PLAIN, SCRATCHES = ([ALPHABET.index(symbol) for symbol in each] for each in (DIGITS + "-½", "01"))
 ANY_MARK_A_LETTER = 0.003  # the line network knows few of the world's letters
 CLEAR_DIGITS = 30  # how much likelier they make it that a faint region is writing
-WORDS = re.compile(r"\D*\?[^\d½]*")  # with any punctuation among them
+# With any punctuation among them, and with what looks like a digit or two in the middle of one.
+WORDS = re.compile(r"[^\d½?]*\?(?:[^\d½]|(?<=\?)\d{1,2}(?=\?))*")
 
 
 class Mark(NamedTuple):
@@ -50,6 +51,11 @@ class Passage:
         result = Passage(self.marks, marginals(self.chances, self.paths, paths))
         result.paths = paths
         return result
+
+    def ink_height(self) -> float:
+        """Of its tallest character. 0 if it has none."""
+        inks = [(line.inks[place], line.region.heading) for line, place in self.marks if place in line.inks]
+        return max((float(np.ptp((ink.corners / heading).imag)) for ink, heading in inks), default=0)
 
     def is_cut_off(self) -> bool:
         lines = [mark.line for mark in self.marks[:1] + self.marks[-1:]]

@@ -16,7 +16,6 @@ from inkdigit.segmentation.tables import Table
 
 ONE_STRIP = 2.2  # digit heights: neighbours with a smaller gap are read together,
 ALIKE = 1.5  # unless their heights differ by more than this factor
-SMALL = 0.7  # of its column's digits: what is lower may be no digit, as a ditto mark is no 11
 ASTRAY = 0.42  # of its row's height: a number this far from its neighbours may belong to another row
 
 
@@ -63,10 +62,6 @@ def line_area(line: list[Item]) -> Area:
 
 def table_area(table: Table, flat: Dewarping) -> Area:
     crossings = flat.to_page(np.add.outer(1j * np.array(table.ys), table.xs))
-    columns = [
-        numbers_among(item for cell in column for item in cell) for column in zip(*table.cells, strict=True)
-    ]
-    heights = [np.median([item.height for item in column] or [1]) for column in columns]
     rows = []
     for top, (row, (above, below)) in enumerate(zip(table.cells, pairwise(table.ys), strict=True)):
         numbers = [numbers_among(cell) for cell in row]
@@ -77,8 +72,7 @@ def table_area(table: Table, flat: Dewarping) -> Area:
             nearest = sorted(abs(y - mean_y(own)) for y in ys)[1:2] if own else []
             stacked = bool(own) and np.ptp([item.y for item in own]) > SAME_LINE
             astray = max(nearest, default=0) > ASTRAY * max(below - above, 1.5)
-            small = any(item.height < SMALL * heights[left] for item in own)
-            settled = not (stacked or astray or small)
+            settled = not (stacked or astray)
             places.append(Place(strips, crossings[top : top + 2, left : left + 2].ravel(), settled))
         rows.append(places)
     return Area("table", rows)

@@ -63,8 +63,12 @@ def unruled_table(items: list[Item], loose: Grid) -> Table:
 
 def with_lost_rules(ys: list[float], items: list[Item]) -> list[float]:
     """Among even rows, one of just twice their height has lost a rule, unless it holds words."""
-    counts = np.diff(ys) / np.median(np.diff(ys))
-    if np.mean(np.abs(counts - 1) < EVEN) < 0.7:
+    heights = np.diff(ys)
+    if len(heights) < 4:
+        return ys
+    # Beside its neighbours, since perspective changes the height slowly.
+    counts = heights / np.minimum(np.append(heights[1], heights[:-1]), np.append(heights[1:], heights[-2]))
+    if np.mean(counts < 1 + EVEN) < 0.7:
         return ys
     wordy = [bisect(ys, item.y) - 1 for item in items if item.region.is_word]
     doubles = np.setdiff1d(np.flatnonzero(np.abs(counts - 2) < 2 * EVEN), wordy)
