@@ -2,13 +2,13 @@
 
 import math
 import statistics
-from itertools import pairwise
 
 from inkdigit.ink.region import box_around
 from inkdigit.ink.symbols import ALPHABET, UNREAD
 from inkdigit.reading.cells import UNSETTLED, CellWriter, Written, around
 from inkdigit.reading.decoding import SPACE, Passage
 from inkdigit.reading.results import Cell
+from inkdigit.reading.spacing import numbers_in
 from inkdigit.recognition.priors import column_priors, well_formed
 from inkdigit.segmentation.segmentation import Place
 
@@ -19,10 +19,7 @@ FILLERS = "×"  # in the unused boxes before a number
 def line_of(passage: Passage, writer: CellWriter) -> list[Written]:
     """A cell for each number."""
     passage = passage.revised(well_formed)
-    spaces = [at for at, output in enumerate(passage.paths[0].path) if output == SPACE]
-    parts = [passage.part(start + 1, end) for start, end in pairwise([-1, *spaces, len(passage.marks)])]
-    if " " not in writer.options.symbols:
-        parts = [passage]
+    parts = numbers_in(passage) if " " in writer.options.symbols else [passage]
     return [number for part in parts if (number := writer.written(part)).characters]
 
 

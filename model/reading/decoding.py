@@ -61,9 +61,6 @@ class Passage:
         lines = [mark.line for mark in self.marks[:1] + self.marks[-1:]]
         return any(line.surface.cuts(line.region.path[1:-1], 0.2 * line.region.height) for line in lines)
 
-    def part(self, start: int, end: int) -> Passage:
-        return Passage(self.marks[start:end], self.chances[start:end])
-
     def n_best(self) -> list[Hypothesis]:
         return merged(self.paths, lambda text: UNREAD if WORDS.fullmatch(text) else text)
 

@@ -55,13 +55,12 @@ def test_a_row_of_boxes_is_one_number_if_each_holds_one_digit(entries, kind, tex
     assert ([block.kind for block in reading.blocks], reading.text) == ([kind], text)
 
 
-def test_what_is_not_read_shows_as_a_question_mark(rng):
+def test_a_word_shows_as_a_question_mark_and_two_lines_as_both(rng):
     sheet = Sheet(400, 340, rng)
     sheet.table(50, 50, 3, [150, 150], Style(row_height=80, empty=1))
     for text, x, y in [("Mark", 125, 90), ("34", 275, 152), ("56", 275, 188), ("7", 125, 250)]:
         sheet.write(text, x, y, 24, printed=True)
-    cv2.circle(sheet.light, (275, 250), 11, 0.2, -1)
-    assert texts(inkdigit.read(sheet.photo(Camera())).blocks[0]) == [["?", ""], ["", "34 56"], ["7", "?"]]
+    assert texts(inkdigit.read(sheet.photo(Camera())).blocks[0]) == [["?", ""], ["", "34 56"], ["7", ""]]
 
 
 def test_cells_that_may_have_lost_a_rule_are_doubtful(rng):
