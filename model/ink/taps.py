@@ -15,6 +15,7 @@ STRAIGHT = 1.2  # a slip's length over the distance between its ends
 # Shares of the writing's longer side
 DOT = 0.12  # a stroke this small is a dot
 REACH = (0.15, 0.5)  # how far a dot of it may lie to the side, and above or below as that of "?" does
+FINEST = 1e-12  # of its coordinates: a smaller stroke is lost in rounding
 POINT_REACH = 1.5  # how far a point may lie beside a digit
 
 
@@ -47,8 +48,8 @@ def without_taps(drawing: Drawing) -> Drawing | None:
     if not dots.any():
         return None if spans.max() <= SLIP and is_tap(drawing.points) else drawing
     first, last = low[~dots].min(axis=0), high[~dots].max(axis=0)
-    gaps = np.maximum(first - high, low - last) / (last - first).max()
-    near = (gaps <= REACH).all(axis=1)
+    gaps = np.maximum(first - high, low - last)
+    near = (gaps <= np.multiply(REACH, (last - first).max())).all(axis=1)
     kept = Drawing.of([stroke for stroke, keep in zip(drawing.strokes, near, strict=True) if keep])
     return None if is_tap(kept.points) else kept
 
@@ -57,6 +58,11 @@ def without_stray_taps(drawing: Drawing) -> Drawing:
     """Lines of writing without the dots that stand where no point, colon or dot of a letter can."""
     low, high = (extreme.reduceat(drawing.points, drawing.starts) for extreme in (np.minimum, np.maximum))
     spans = (high - low).max(axis=1)
+    if (too_fine := (spans > 0) & (spans < FINEST * (1 + np.abs(low).max(axis=1)))).any():
+        dotted = [
+            stroke[:1] if fine else stroke for stroke, fine in zip(drawing.strokes, too_fine, strict=True)
+        ]
+        return without_stray_taps(Drawing.of(dotted))
     size = np.quantile(spans[spans >= 0.02 * spans.max()], 0.65)
     dots = spans < DOT * size
     kept = ~dots

@@ -11,7 +11,7 @@ from inkdigit.ink.ink import Drawing
 from inkdigit.ink.rasters import above
 from inkdigit.ink.region import Region
 from inkdigit.ink.surface import Pad, Paper, Surface
-from inkdigit.ink.taps import is_tap, without_stray_taps
+from inkdigit.ink.taps import FINEST, is_tap, without_stray_taps
 from inkdigit.network.convolution import ConvolutionalNetwork
 from inkdigit.segmentation.passes import Sighting, first_pass, second_pass
 
@@ -52,7 +52,8 @@ def unclaimed(surface: Surface, regions: list[Region], height: float) -> list[Re
     if not isinstance(surface, Pad):
         return [] if regions or not isinstance(surface, Paper) else all_the_ink(surface)
     found: list[Region] = []
-    height = height or max(surface.spans.max(), np.ptp(surface.corners.real) / 10) or 1
+    height = height or max(surface.spans.max(), abs(surface.corners[2] - surface.corners[0]) / 10)
+    height = max(height, FINEST * (1 + np.abs(surface.corners).max()))
     low, high = surface.low @ [1, 1j], surface.high @ [1, 1j]
     sizes, middles = high - low, (low + high) / 2
     straight = np.minimum(sizes.real, sizes.imag) < 0.25 * surface.spans

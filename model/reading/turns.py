@@ -11,9 +11,9 @@ from inkdigit.ink.symbols import ALPHABET, DIGITS
 from inkdigit.recognition.candidates import NO_MARK, Candidates
 from inkdigit.recognition.lines import LineReader, Transcription
 
-LEGIBLE = 0.35  # evidence for each mark, with which no other turn is tried
+LEGIBLE = 0.35  # evidence for each mark
 PLAINLY_UPRIGHT = 0.95  # the mean cosine of the headings, with which the page is not tried sideways
-SAMPLED = 16  # regions
+SAMPLED, FEW = 24, 12  # regions; beside more than a few, a second look costs little
 UPRIGHT_LEAD = 2.0  # of the evidence: most pages are upright
 # What a sure symbol says for its page's turn. The other digits are digits upside down too.
 TELLING = dict.fromkeys(DIGITS, 0.3) | {"2": 1, "3": 1.5, "4": 1.5, "5": 1, "7": 1.5}
@@ -30,10 +30,11 @@ def likeliest_turn(
     """`facing` is the page network's opinion, and `sideways` finds the regions after a quarter turn."""
     lines = sorted(upright, key=lambda line: doubt_about(line.region))[:SAMPLED]
     score, marks = evidence([line.candidates for line in lines])
-    if not marks or score > LEGIBLE * marks:
+    legible = score > LEGIBLE * marks
+    if not marks or (legible and len(lines) < FEW):
         return Turn()
     samples = {180: [upside_down(line.region) for line in lines]}
-    if facing.real < PLAINLY_UPRIGHT:
+    if not legible and facing.real < PLAINLY_UPRIGHT:
         samples[90] = sorted(sideways(), key=doubt_about)[:SAMPLED]
         samples[270] = [upside_down(region) for region in samples[90]]
     scores = {

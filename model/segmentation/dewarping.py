@@ -92,5 +92,7 @@ def levelling(pairs: Floats, counts: Floats, reach: float) -> Floats:
     factors = np.zeros(len(STIFFNESS))
     for _ in range(6 * bool(len(pairs))):
         weighted = changes.T * counts / (1 + np.square((rises + changes @ factors) / STRAY))
-        factors = np.linalg.solve(weighted @ changes + np.diag(STIFFNESS) / reach, -weighted @ rises)
+        factors = np.linalg.solve(
+            weighted @ changes + np.diag(STIFFNESS) / min(reach, 1e4), -weighted @ rises
+        )
     return factors

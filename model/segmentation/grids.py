@@ -15,6 +15,7 @@ SPANNING = 0.4  # of a table's side: a rule that is shorter parts no rows or col
 CROSSED = 0.15  # of the numbers: rules that run through more are only the squares of the paper
 WHOLE, COMPLETE = 0.6, 0.93
 REACH = 0.1  # beyond a rule's ends
+MANY = 8
 FINE = 8  # pixels to a digit's height, where rules are drawn to see which meet
 
 type Extent = tuple[float, float, float, float]
@@ -50,10 +51,12 @@ class Grid:
         )
 
     def is_complete(self) -> bool:
-        """With a rule on every side, and hardly a gap in any."""
+        """With many rules both ways, or with one on every side and hardly a gap in any."""
         left, top, right, bottom = self.extent
         level, upright = dividers(self.level, left, right), dividers(self.upright, top, bottom)
         sides = [*upright[:1], *level[:1], *upright[-1:], *level[-1:]]
+        if min(len(level), len(upright)) >= MANY and self.wholeness() > WHOLE + 0.1:
+            return True
         return self.wholeness() > COMPLETE and np.allclose(sides, self.extent, rtol=0, atol=2 * TOUCHING)
 
 

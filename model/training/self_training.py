@@ -44,7 +44,7 @@ def self_trained(old: Model, teacher: Teacher, seed: int, progress: Progress = s
         model = tuned_line_network(model, lessons, seed + number, progress, most_lots=LOTS)
     scores = old.training.get("held_out_accuracy", {}) | {"lines": line_accuracy(model)}
     notes = {"self_labelled": len(lessons), "seed": seed, "started_from": old.identity()}
-    model.training = old.training | notes | {"held_out_accuracy": scores}
+    model.training = notes | {"held_out_accuracy": scores}
     check_lines_kept(old, model, [])
     return model
 

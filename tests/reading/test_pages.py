@@ -382,3 +382,10 @@ def test_a_turned_table(turned):
     x, y, width, height = block.rows[0][0].box
     left, top = x + width / 2 < picture.shape[1] / 2, y + height / 2 < len(picture) / 2
     assert (left, top) == {90: (True, False), 180: (False, False), 270: (False, True)}[turned]
+
+
+@pytest.mark.parametrize(
+    "taps", [[[[0, 9]], [[1e-300, 8]]], [[[0, 1e15], [1e-300, 1e15]]], [[[0, 0], [0, 5e-324]]]]
+)
+def test_strokes_that_are_lost_in_rounding_are_taps(taps):
+    assert set(inkdigit.read(strokes=taps).text.split()) == {"?"}

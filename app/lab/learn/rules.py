@@ -115,16 +115,9 @@ def quickprop(now: Moment) -> Working:
 
 
 def adam(now: Moment) -> Working:
-    def mean(symbol: str, rule: Any, name: str, beta: float) -> Term:
-        return now.at(symbol, getattr(rule, name) * (1 - beta))  # the rule keeps sums
-
     b1, b2 = Term("β_1", now.new.beta1, is_exact=True), Term("β_2", now.new.beta2, is_exact=True)
-    m_old, m = (
-        mean(name, rule, "gradients", rule.beta1) for name, rule in [("m_old", now.old), ("m", now.new)]
-    )
-    v_old, v = (
-        mean(name, rule, "squares", rule.beta2) for name, rule in [("v_old", now.old), ("v", now.new)]
-    )
+    m_old, m = (now.at(name, rule.mean) for name, rule in [("m_old", now.old), ("m", now.new)])
+    v_old, v = (now.at(name, rule.mean_square) for name, rule in [("v_old", now.old), ("v", now.new)])
     lines = [
         line(m, "{b}·{old} + (1 − {b})·{g}", "the running mean of g", b=b1, old=m_old, g=now.g),
         line(v, "{b}·{old} + (1 − {b})·{g}²", "and of g²", b=b2, old=v_old, g=now.g),
