@@ -6,9 +6,12 @@ from fastapi.testclient import TestClient
 
 from inkdigit.app.api.service import create_app
 from inkdigit.app.api.settings import Settings
+from inkdigit.common.cores import use_one_thread
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import load
 from tests.serving import ROOT, serving
+
+use_one_thread()  # the tests run side by side
 
 
 @pytest.fixture(scope="session")

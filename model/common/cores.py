@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 MAX_PROCESSES = 8
-LARGE_ARRAY = 4_000_000  # bytes
+LARGE_ARRAY = 30_000_000  # bytes; glibc heeds none above 32 MiB
 
 
 def use_one_thread() -> None:
@@ -47,6 +47,7 @@ def start_process() -> None:
     exit_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and the parent says so
     use_one_thread()
+    keep_freed_memory()
 
 
 def in_parallel[A, B](

@@ -1,6 +1,7 @@
 """What is written on, as both networks look at it: at any scale, whether it is a picture or pen strokes."""
 
 import math
+import statistics
 from abc import ABC, abstractmethod
 from functools import cached_property
 
@@ -9,12 +10,13 @@ import numpy as np
 
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.ink.ink import Drawing
-from inkdigit.ink.rasters import above, quantile
+from inkdigit.ink.rasters import above, outlines, quantile
 from inkdigit.ink.region import Region
 from inkdigit.ink.strip import FAINTEST_INK, HEIGHT, Framing, contrasted
 
 FIRST_SIDE = 288  # pixels along a square of the area in which writing is first looked for
-STEP = 3  # from one scale to the next
+COARSER = 3  # from one scale to the next
+SEEN_HEIGHT = 15  # pixels that a usual mark or stroke is scaled to
 LARGE = 40  # pixels: ink that is lower has no room for writing that needs a coarser scale
 FINE = 2  # strokes are drawn this many times too large, and then shrunk
 FEW_STROKES = 60
@@ -73,18 +75,26 @@ class Paper(Surface):
         return bool(self.halvings[0].max() > max(FAINTEST_INK, 8 * quantile(self.halvings[0][::8], 0.8)))
 
     def scales_to_search(self) -> list[list[float]]:
-        """A size that is quick, then coarser ones for large writing, then finer ones for posters."""
+        """A size that is quick, then coarser ones for large writing, then finer ones for small."""
         shorter, longer = sorted(self.size)
         quick = max(math.sqrt(shorter * longer) / FIRST_SIDE, min(1, min(self.halvings[0].shape) / 32))
         coarser = [
-            quick * STEP**times for times in range(1, 4) if self.size[1] / quick > LARGE * STEP ** (times - 1)
-        ]
-        finer = [
-            [self.unit * max(quick / STEP**times, 1)]
+            quick * COARSER**times
             for times in range(1, 4)
-            if quick > 1.5 * STEP ** (times - 1)
+            if self.size[1] / quick > LARGE * COARSER ** (times - 1)
         ]
-        return [[self.unit * quick], [self.unit * each for each in coarser], *finer]
+        finer = [[max(quick / 2**times, 1)] for times in range(1, 6) if quick > 1.5 * 2 ** (times - 1)]
+        # If the marks are plainly large, their own size is quicker still, and often spares the second pass.
+        own = self.mark_height(quick) / SEEN_HEIGHT
+        tries = [[own]] * (own > quick) + [[quick], coarser, *finer]
+        return [[self.unit * each for each in scales] for scales in tries]
+
+    def mark_height(self, pixel: float) -> float:
+        """The median over the connected components that are no specks, in a view with such pixels."""
+        picture, scale = self.reduced_for(pixel * self.unit)
+        boxes = np.reshape([cv2.boundingRect(each) for each in outlines(above(picture, picture.max() / 3))], (-1, 4))
+        heights = boxes[boxes[:, 3] > 3, 3].tolist()
+        return statistics.median_low(heights) / scale / self.unit if len(heights) > 2 else 0
 
     def reduced_for(self, pixel: complex) -> tuple[Raster, float]:
         """A copy so small that no thin line falls between samples this far apart, and its scale."""
@@ -129,7 +139,7 @@ class Pad(Surface):
     def scales_to_search(self) -> list[list[float]]:
         """The usual stroke is about as long as a digit is high."""
         strokes = self.spans[self.spans >= 0.02 * self.spans.max()]
-        return [[max(float(np.quantile(strokes, 0.65)), 1e-9) / 16]]
+        return [[max(float(np.quantile(strokes, 0.65)), 1e-9) / (SEEN_HEIGHT + 1)]]
 
     def view(self, origin: complex, pixel: complex, shape: tuple[int, int]) -> Raster:
         return self.drawn((self.points - origin) / pixel, shape, self.spans < abs(pixel), dot=5)

@@ -5,7 +5,8 @@ the backward pass and the gradient those of `FeedForward`.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from inkdigit.network.feed_forward import FeedForward, Trace
 from inkdigit.network.layers import LayerShape
 from inkdigit.network.windows import Pair, Window
 
-CACHED = 60_000  # values of windows that fit the processor's cache
+CACHED = 120_000  # values of windows that fit the processor's cache
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,17 @@ class ConvolutionalNetwork(FeedForward):
             if gaps is not None:
                 pictures[-1][:, gaps] = 0
             views = {source: window.over(pictures[source]) for source, window in self.windows[index].items()}
-            sums = np.empty(self.shape_of(index, inputs), self.weights.dtype)
-            step = max(1, CACHED // (sums.shape[2] * len(layer.block)))
-            for sample, start in ((s, at) for s in range(len(sums)) for at in range(0, sums.shape[1], step)):
+            pictures.append(outputs := np.empty(self.shape_of(index, inputs), self.weights.dtype))
+            (samples, length, breadth, neurons), first = outputs.shape, next(iter(views))
+            biases = np.tile(layer.block[-1], breadth)  # NumPy is slow to add short rows
+            step = max(1, CACHED // (breadth * len(layer.block)))
+            for sample, start in product(range(samples), range(0, length, step)):
                 part = np.s_[sample : sample + 1, start : start + step]
-                products = (as_rows(view[part]) @ layer.links[source] for source, view in views.items())
-                np.add(reduce(np.add, products), layer.block[-1], out=sums[part].reshape(-1, sums.shape[3]))
-            pictures.append(self.activations[index](sums.reshape(-1, sums.shape[3])).reshape(sums.shape))
+                sums = as_rows(views[first][part]) @ layer.links[first]
+                for source in views.keys() - {first}:
+                    sums += as_rows(views[source][part]) @ layer.links[source]
+                sums.reshape(-1, len(biases))[:] += biases
+                outputs[part] = self.activations[index](sums).reshape(-1, breadth, neurons)
         return pictures[-1]
 
 

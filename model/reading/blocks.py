@@ -44,7 +44,7 @@ def table_of(
 
 def without_full_stop(cell: Passage) -> Passage:
     """Many writers rest the pen after a number. In a table's cell, that mark says nothing."""
-    path, stops = cell.paths[0].path, [ALPHABET.index("."), ALPHABET.index(",")]
+    path, stops = cell.chances.argmax(axis=1).tolist(), [ALPHABET.index("."), ALPHABET.index(",")]
     last = max(
         (at for at, output in enumerate(path) if ALPHABET[output].strip() and output not in stops),
         default=None,

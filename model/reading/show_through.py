@@ -6,7 +6,7 @@ from inkdigit.ink.region import Region
 from inkdigit.ink.strip import Framing
 from inkdigit.ink.surface import Paper, Surface
 from inkdigit.reading.turns import SAMPLED, evidence
-from inkdigit.recognition.candidates import candidates_in
+from inkdigit.recognition.candidates import candidates_of
 from inkdigit.recognition.outputs import LineNetwork
 
 PALE = 0.45  # of the darkest writing
@@ -17,13 +17,12 @@ def without_show_through(surface: Surface, regions: list[Region], network: LineN
         return regions
     darkness = np.array([surface.darkness_along(region) for region in regions])
     is_pale = darkness < PALE * darkness.max()
+    if not is_pale.any():
+        return regions
     sample = sorted(np.flatnonzero(is_pale), key=lambda index: -regions[index].length)[:SAMPLED]
     strips = [surface.strip(Framing.of(regions[index])) for index in sample]
     as_seen, mirrored = (
-        evidence(
-            [candidates_in(outputs) for outputs in network.outputs([strip[:, ::way] for strip in strips])]
-        )[0]
-        for way in (1, -1)
+        evidence(candidates_of(network.outputs([strip[:, ::way] for strip in strips])))[0] for way in (1, -1)
     )
     return [
         region

@@ -1,5 +1,6 @@
 """Which way up a page is. Where it reads badly as it lies, the line network tries the other turns."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from inkdigit.recognition.lines import LineReader, Transcription
 LEGIBLE = 0.35  # evidence for each mark
 PLAINLY_UPRIGHT = 0.95  # the mean cosine of the headings, with which the page is not tried sideways
 SAMPLED, FEW = 24, 12  # regions; beside more than a few, a second look costs little
+ENOUGH = 24  # marks, to confirm the turn of a page that reads well
 UPRIGHT_LEAD = 2.0  # of the evidence: most pages are upright
 # What a sure symbol says for its page's turn. The other digits are digits upside down too.
 TELLING = dict.fromkeys(DIGITS, 0.3) | {"2": 1, "3": 1.5, "4": 1.5, "5": 1, "7": 1.5}
@@ -33,6 +35,9 @@ def likeliest_turn(
     legible = score > LEGIBLE * marks
     if not marks or (legible and len(lines) < FEW):
         return Turn()
+    if legible:
+        lines = lines[: math.ceil(len(lines) * ENOUGH / marks)]
+        score, _ = evidence([line.candidates for line in lines])
     samples = {180: [upside_down(line.region) for line in lines]}
     if not legible and facing.real < PLAINLY_UPRIGHT:
         samples[90] = sorted(sideways(), key=doubt_about)[:SAMPLED]

@@ -1,5 +1,7 @@
 """From the line network's columns to candidates: places that may hold a character, each with its chances."""
 
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,18 @@ NO_MARK = [BLANK, ALPHABET.index(" ")]
 class Candidates(NamedTuple):
     columns: Floats  # where each lies
     chances: Floats  # (candidates, ALPHABET): the blank's is the chance that nothing is there
+
+
+def candidates_of(lines: Iterable[Floats]) -> list[Candidates]:
+    """From each line's outputs. They are worked on end to end, which is quicker, with a blank after each."""
+    lines, blank = list(lines), np.eye(1, len(ALPHABET), BLANK, np.float32)
+    columns, chances = candidates_in(np.concatenate([blank, *(each for line in lines for each in (line, blank))]))
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=1))
+    firsts = np.searchsorted(columns, np.subtract(starts, 0.5)).tolist()
+    return [
+        Candidates(columns[first:end] - start, chances[first:end])
+        for start, (first, end) in zip(starts, pairwise(firsts), strict=False)
+    ]
 
 
 def candidates_in(outputs: Floats) -> Candidates:

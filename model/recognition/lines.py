@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from inkdigit.ink.strip_features import STEP
 from inkdigit.ink.surface import Surface
 from inkdigit.ink.symbols import SYMBOLS
 from inkdigit.recognition import vote
-from inkdigit.recognition.candidates import NO_MARK, Candidates, candidates_in, expecting
+from inkdigit.recognition.candidates import NO_MARK, Candidates, candidates_of, expecting
 from inkdigit.recognition.characters import CharacterInk, character_inks
 from inkdigit.recognition.outputs import LineNetwork
 
@@ -63,12 +63,8 @@ class LineReader:
         """By the line network alone."""
         framings = [Framing.of(region) for region in regions]
         strips = [surface.strip(framing) for framing in framings]
-        return [
-            Transcription(surface, region, framing, strip, outputs, candidates_in(outputs))
-            for region, framing, strip, outputs in zip(
-                regions, framings, strips, self.network.outputs(strips), strict=True
-            )
-        ]
+        outputs = list(self.network.outputs(strips))
+        return list(map(partial(Transcription, surface), regions, framings, strips, outputs, candidates_of(outputs)))
 
     def count_votes(self, lines: list[Transcription]) -> None:
         sure = 1 if self.digit_say is None else BEYOND_A_VOTE

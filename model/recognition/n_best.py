@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -27,10 +28,9 @@ def paths_through(chances: Floats, beam_width: int = BEAM) -> list[Hypothesis]:
     """The likeliest first. Two paths may spell the same text."""
     best, tops = chances.argmax(axis=1).tolist(), chances.max(axis=1, initial=0)
     odds = chances / tops[:, None]
-    places, symbols = np.nonzero((odds > LEAST) & (np.arange(len(ALPHABET)) != np.array(best, int)[:, None]))
-    changes = sorted(
-        zip(odds[places, symbols].tolist(), places.tolist(), symbols.tolist(), strict=True), reverse=True
-    )
+    places, symbols = np.nonzero(odds > LEAST)
+    rivals = zip(odds[places, symbols].tolist(), places.tolist(), symbols.tolist(), strict=True)
+    changes = sorted((each for each in rivals if each[2] != best[each[1]]), reverse=True)
     beam: list[tuple[float, dict[int, int]]] = [(1, {})]
     for factor, place, symbol in changes[:beam_width]:
         beam += [
@@ -38,7 +38,7 @@ def paths_through(chances: Floats, beam_width: int = BEAM) -> list[Hypothesis]:
             for odds, made in beam
             if place not in made and odds * factor > LEAST
         ]
-        beam = sorted(beam, key=lambda each: -each[0])[:beam_width]
+        beam = sorted(beam, key=itemgetter(0), reverse=True)[:beam_width]
     top, found = float(tops.prod()), []
     for share, made in beam:
         path = best.copy()

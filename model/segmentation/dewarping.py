@@ -90,7 +90,7 @@ def levelling(pairs: Floats, counts: Floats, reach: float) -> Floats:
     both = terms(pairs.real / reach, pairs.imag / reach)
     changes, rises = both[:, 1] - both[:, 0], (pairs[:, 1] - pairs[:, 0]).imag
     factors = np.zeros(len(STIFFNESS))
-    for _ in range(6 * bool(len(pairs))):
+    for _ in range(min(6, len(pairs))):
         weighted = changes.T * counts / (1 + np.square((rises + changes @ factors) / STRAY))
         factors = np.linalg.solve(
             weighted @ changes + np.diag(STIFFNESS) / min(reach, 1e4), -weighted @ rises

@@ -6,6 +6,7 @@ and levelled, and a second pass finds the writing.
 
 import cmath
 import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ NEAR_ENOUGH = 1.25  # a pass is repeated if its digits were further than this fa
 LEVEL_ENOUGH = math.radians(7)  # or sloped by more than this; the rest is left to dewarping
 REPEATS = 3
 SKEWS, CLEARLY = np.radians(np.arange(-42, 43, 3)), 1.15  # and how much better than level one must fit
-SAMPLED = 4000  # cells
+SAMPLED = 2000  # cells
 
 
 class Sighting(NamedTuple):
@@ -79,15 +80,17 @@ def second_pass(surface: Surface, network: ConvolutionalNetwork, first: Sighting
 def skew_of(sighting: Sighting, quarter: complex) -> float:
     """The angle along which cores and rules bunch most into rows: the peak of their projection profile."""
     height, facing, maps = sighting
-    chances = maps.values[..., [CORE, LEVEL_RULE, UPRIGHT_RULE]].max(axis=2)
+    chances = reduce(np.maximum, (maps.values[..., each] for each in (CORE, LEVEL_RULE, UPRIGHT_RULE)))
     ys, xs = np.nonzero(chances > 0.3)
     if not len(xs):
         return 0
     ys, xs = (each[:: len(each) // SAMPLED + 1] for each in (ys, xs))
     downs = (maps.to_page(xs + 1j * ys) / quarter * np.exp(-1j * SKEWS)[:, None]).imag
     bins = (downs - downs.min(axis=1, keepdims=True)) / max(height / 4, abs(maps.cell))
-    profiles = [np.convolve(np.bincount(each.astype(int), chances[ys, xs]), [1, 2, 1]) for each in bins]
-    bunching = np.array([profile @ profile for profile in profiles])
+    length = int(bins.max()) + 5  # with room for the smoothing
+    places = bins.astype(int) + 2 + length * np.arange(len(SKEWS))[:, None]
+    profiles = np.bincount(places.ravel(), np.tile(chances[ys, xs], len(SKEWS)), length * len(SKEWS))
+    bunching = np.square(np.convolve(profiles, [1, 2, 1], "same")).reshape(-1, length).sum(axis=1)
     skew = float(SKEWS[bunching.argmax()])
     # A few numbers can line up by chance, so more is asked unless their own digits lean that way too.
     lead = bunching.max() / bunching[np.abs(SKEWS) < LEVEL_ENOUGH].max()

@@ -44,7 +44,7 @@ def table(draft: Draft, scribe: Scribe, top: float) -> float:
     levels = [top + pitch * row for row in range(count + 1)]
     if count > 3 or not draft.row_pitch:
         draft.row_pitch, draft.first_baseline = pitch, top + min(pitch / 2 + rng.uniform(0.5, 0.75), pitch)
-    headed, printed = rng.random() < 0.4, rng.choice([0, 0, 0, 0, 0, 0.3, 0.3, 1])
+    headed, printed = rng.random() < 0.4, rng.choice([0] * 7 + [0.3, 0.3, 1])
     empty, astray = rng.choice([0, 0, 0, 0.15, 0.5]), rng.choice([0.03, 0.06, 0.1, 0.2])
     room = (
         rng.choice([0.55, 0.9, 1.5, 1.5, 3]) if upright == "none" else rng.choice([0.35, 0.7, 1.2, 1.2, 2.5])
@@ -119,7 +119,7 @@ def note(draft: Draft, scribe: Scribe, top: float) -> float:
     size, slope = math.exp(rng.gauss(0, 0.2)), rng.gauss(0, 0.3) * (rng.random() < 0.04)
     x, y = rng.uniform(0.1, 2), top + size * (0.5 + 6 * abs(slope))
     while x < draft.width - 1.5:
-        writer = writer_for(draft, scribe, 0.12)
+        writer = writer_for(draft, scribe, 0.08)
         writing = typeset(line_of_text(rng), writer, Printer(rng) if rng.random() < 0.4 else None)
         length, chance, style = size * writing.end, rng.random(), rule_style(rng)
         if x > 2 and x + length > draft.width:
@@ -129,8 +129,8 @@ def note(draft: Draft, scribe: Scribe, top: float) -> float:
             foot, dash = y + size * rng.uniform(0.35, 0.8), rng.choice([0, rng.uniform(0.1, 0.4)])
             ends = x - rng.uniform(-0.2, 1.5), x + length + rng.uniform(-0.2, 2)
             draft.draw(complex(ends[0], foot), complex(ends[1], foot), style._replace(dash=dash))
-        elif chance < 0.32 and length < 3:
-            draft.ring(complex(x + length / 2, y), 0.6 * length + 0.5, size * rng.uniform(0.85, 1.3), style)
+        elif chance < 0.3 and length < 3:
+            draft.ring(complex(x + length / 2, y), 0.6 * length + 0.5, size * rng.uniform(0.75, 1.1), style)
         x += length + rng.uniform(1.6, 4)
     return y + size * (0.5 + 6 * abs(slope)) - rng.uniform(0, 0.5)
 

@@ -204,14 +204,14 @@ def line_of_text(rng: random.Random) -> list[Run]:
 def column_of(rng: random.Random) -> Callable[[], list[Run]]:
     """What writes the cells of one column, which mostly share a form."""
     before, after = rng.choice([1, 1, 2, 2, 2, 3, 3, 4]), rng.choice([0, 0, 0, 1, 1, 2, 2, 3])
-    mark, sign, unit = rng.choice(".,"), rng.choice([""] * 9 + ["-"]), rng.choice(UNITS)
+    mark, sign, unit = rng.choice(".,"), rng.choice([""] * 6 + ["-"]), rng.choice(UNITS)
     stop = rng.choice([0, 0, 0, 0.3])  # some rest the pen after each number
 
     def measurement() -> list[Run]:
         text = digits(rng, before - (before > 1 and rng.random() < 0.3), before)
         text = rng.choice("0111") + text[1:] if rng.random() < 0.2 else text
         text += mark + digits(rng, after, after) if after else ""
-        text = text[:-1] + "1" if rng.random() < 0.08 else text  # which is easily taken for a rule
+        text = text[:-1] + "1" if rng.random() < 0.1 else text  # which is easily taken for a rule
         return [Run(sign + text + "." * (rng.random() < stop))]
 
     kinds: dict[Callable[[], list[Run]], float] = {

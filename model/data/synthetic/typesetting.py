@@ -15,6 +15,7 @@ from inkdigit.data.synthetic.texts import FOREIGN_LETTERS, Run
 from inkdigit.ink.symbols import DIGITS, UNREAD
 
 OPERATORS = "+-×÷=/"
+BARE_ONE = Glyph([np.array([0, 0.02 + 0.3j, 0.02 + 0.7j, 1j])], 0.02, 0.01)
 PENS = (0.03, 0.04, 0.05, 0.05, 0.06, 0.07, 0.07, 0.08, 0.1, 0.1, 0.12, 0.14, 0.18)
 
 
@@ -65,7 +66,8 @@ class Hand:
         self.zero_size = rng.uniform(0.5, 0.9) if rng.random() < 0.28 else 1
         self.zero_width = math.exp(rng.gauss(0.04, 0.13)) / self.zero_size**0.4
         self.joins_zeros, self.joins_digits = rng.random() < 0.25, rng.random() < 0.05
-        self.close_points = rng.random() < 0.3
+        self.around_points = rng.choices(["close", "usual", "wide"], [30, 52, 18])[0]
+        self.tall_ones = rng.random() < 0.16  # a bare stroke, which is easily taken for a rule
         self.slant = rng.choice([rng.gauss(0.04, 0.12)] * 2 + [rng.gauss(0.2, 0.2), rng.gauss(0.35, 0.2)])
         # Some write 0, 2, 3 and 5 small, and the others tall.
         self.small_digits = rng.uniform(0.6, 0.9) if rng.random() < 0.2 else 1
@@ -74,17 +76,21 @@ class Hand:
         if self.is_neat:
             self.slant, self.unevenness = rng.choice([0, 0, self.slant / 2]), rng.choice([0, 0.3, 0.6])
         self.sign_size = math.exp(rng.gauss(0, 0.2))
-        self.bracket_size = rng.uniform(0.72, 1.15)
+        self.bracket_size = rng.uniform(0.75, 1.35)
         self.clear_gap = max(0.66, 1.5 * self.spacing + 0.36)  # a gap this wide is a space
 
     def gap(self, before: str, after: str) -> float:
         gap = self.spacing + self.rng.gauss(0, 0.055 * self.unevenness)
+        if before == "-" and self.rng.random() < 0.15:  # a minus runs into its digit
+            return self.rng.uniform(-0.12, 0.04)
         if before in OPERATORS or after in OPERATORS:
             return max(gap, self.pen - 0.04) + self.around_operators * self.rng.uniform(0.4, 1.3)
         if after in ".," and before in "479" and self.rng.random() < 0.3:  # tucked under the digit
             return self.rng.uniform(-0.1, 0.1) + 0.1 * (before == "9")
-        if self.close_points and (before in ".," or after in ".,"):
+        if self.around_points == "close" and (before in ".," or after in ".,"):
             return self.rng.uniform(-0.06, 0.1) + self.pen / 2
+        if self.around_points == "wide" and (before in ".," or after in ".,"):
+            return self.rng.uniform(0.2, 0.62)
         if before in ".,:" or after in ".,:":
             return max(gap, self.pen + 0.03) + self.rng.uniform(-0.06, 0.15)
         if before in "1()" or after in "1()":
@@ -95,7 +101,7 @@ class Hand:
     def size_and_drop(self, character: str) -> tuple[float, float]:
         gauss, uneven = self.rng.gauss, self.unevenness
         if character == ".":
-            return math.exp(gauss(0, 0.1)), min(gauss(-0.05, 0.09), 0.1) - 0.3 * (self.rng.random() < 0.12)
+            return math.exp(gauss(0, 0.1)), min(gauss(-0.03, 0.1), 0.2) - 0.3 * (self.rng.random() < 0.12)
         if character == "-":
             if self.rng.random() < 0.14:  # on the baseline, it takes length to tell it from a point
                 return max(self.sign_size, 1.1), 0.33
@@ -108,6 +114,10 @@ class Hand:
             return math.exp(gauss(0, 0.2)), gauss(0, 0.1)
         if character in "()":
             return self.bracket_size * math.exp(gauss(0, 0.08)), gauss(0, 0.07)
+        if character == "/":
+            return self.rng.uniform(0.95, 1.25), gauss(0, 0.06)
+        if character == "1" and self.tall_ones:
+            return self.rng.uniform(1.05, 1.6), gauss(0.04, 0.08)
         size = math.exp(gauss(0, 0.085 * uneven)) * (self.zero_size if character == "0" else 1)
         size = max(size * (self.small_digits if character in "0235" else 1), 0.45)
         if character in "1479" and self.rng.random() < self.long_stems:  # which hang below the line
@@ -148,7 +158,8 @@ class Hand:
             if gap > self.clear_gap:
                 writing.add_space(gap)
             size = scale * (beside_half if character in DIGITS else 1)
-            glyph, left = self.placed(shape_of(character, rng), character, size), writing.end + gap
+            shape = BARE_ONE if character == "1" and self.tall_ones else shape_of(character, rng)
+            glyph, left = self.placed(shape, character, size), writing.end + gap
             strokes = [stroke + (left - rise * 1j) for stroke in oriented(glyph, run.style, rng)]
             zeros = before == character == "0" and self.joins_zeros
             dragged = self.joins_digits and (before + character).isdigit() and rng.random() < 0.6
