@@ -8,8 +8,9 @@ require_python = $(1) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("i
 run: .venv/runs
 	$(BIN)/inkdigit serve $(OPTIONS)
 
+# The tests start hundreds of processes, which must not each compile the source again.
 test: .venv/develops browser
-	$(BIN)/pytest $(OPTIONS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(OPTIONS)
 
 lint: .venv/develops node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -18,7 +19,9 @@ lint: .venv/develops node_modules/.package-lock.json
 	$(BIN)/hadolint Dockerfile
 	npx --no-install eslint
 
+# Unless told otherwise, glibc hands back each step's large arrays, and the next step faults them in again.
 weights: .venv/runs
+	MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=1000000000 \
 	$(BIN)/inkdigit train --out model/reading/shipped.npz $(OPTIONS)
 
 bench: .venv/benches browser
@@ -26,8 +29,9 @@ bench: .venv/benches browser
 
 # The system's Chromium if there is one, or if we may install Debian's; otherwise Playwright's own.
 browser: .venv/develops
-	@command -v chromium >/dev/null \
-	|| { [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get update && apt-get install -y chromium; } \
+	@command -v chromium-headless-shell >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get update && apt-get install -y chromium-headless-shell; } \
+	|| command -v chromium >/dev/null \
 	|| $(BIN)/playwright install --with-deps chromium
 
 # The install links each file, so it is repeated when a folder gains or loses one.

@@ -3,7 +3,6 @@
 import http.client
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.serving import serving
+from tests.serving import CHROMIUM, serving
 
 PEER = (
     sys.executable,
@@ -40,7 +39,7 @@ def peer_service():
 @contextmanager
 def browser_page(**options):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(**options)
+        yield playwright.chromium.launch(executable_path=CHROMIUM).new_page(**options)
 
 
 def connect(server):

@@ -9,6 +9,10 @@ from pathlib import Path
 from bench import inputs
 from bench.measuring import INKDIGIT, Row, cost_of, scaled
 from tests.photos import coverage
+from tests.serving import ROOT
+
+TICKETS = ROOT / "examples/tickets"
+CORES = sorted(os.sched_getaffinity(0))[:2]
 
 
 @contextmanager
@@ -21,18 +25,26 @@ def folder_with(contents, count, suffix):
 
 
 def folder_of_pages(scale):
-    count, cores = scaled(1000, scale), sorted(os.sched_getaffinity(0))[:2]
-    with folder_with([inputs.page() for _ in range(scaled(50, scale))], count, ".jpg") as folder:
-        two, one = (
-            cost_of("taskset", "--cpu-list", ",".join(map(str, used)), *INKDIGIT, "read", folder).seconds
-            for used in (cores, cores[:1])
+    count = scaled(1000, scale)
+    scans = [file.read_bytes() for file in sorted(TICKETS.glob("scans/p*.jpg"))]
+    jobs = [
+        ("read", [inputs.page() for _ in range(scaled(50, scale))], []),
+        ("read --form", scans, ["--form", TICKETS / "form.json"]),
+    ]
+    for job, pages, options in jobs:
+        with folder_with(pages, count, ".jpg") as folder:
+            two, one = (
+                cost_of(
+                    "taskset", "--cpu-list", ",".join(map(str, used)), *INKDIGIT, "read", folder, *options
+                )
+                for used in (CORES, CORES[:1])
+            )
+        yield Row(
+            f"`inkdigit {job}`, {count:,} pages on {len(CORES)} cores",
+            f"{two.seconds:.1f} s",
+            f"ourselves on one: {one}",
+            f"{one.seconds / two.seconds:.2f}×",
         )
-    yield Row(
-        f"`inkdigit read`, {count:,} pages on {len(cores)} cores",
-        f"{two:.1f} s",
-        f"ourselves on one: {one:.1f} s",
-        f"{one / two:.2f}×",
-    )
 
 
 def fine_tuning(scale):

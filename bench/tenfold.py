@@ -1,5 +1,6 @@
-"""Documents and tables at their usual size and at ten times it, with the peak memory of the main process."""
+"""Documents, tables and forms at their usual size and at ten times it, with the peak memory of the main process."""
 
+import json
 import sys
 import tempfile
 import time
@@ -8,6 +9,8 @@ from pathlib import Path
 from bench import inputs
 from bench.clients import FILE, browser_page, connect, our_service, post
 from bench.measuring import INKDIGIT, Cost, Row, cost_of, megabytes, scaled
+from tests.form_piles import PaperForm
+from tests.photos import encoded
 
 SCRIPT = "import sys, inkdigit; inkdigit.read(sys.argv[1]).save(sys.argv[2])"
 
@@ -57,3 +60,26 @@ def measure(scale):
                     f"{job.format(f'{size:,} → {10 * size:,}')} to XLSX, through {way}",
                     f"{cost(usual)} → {cost(large)}",
                 )
+        usual, large = (pile_with(Path(folder), rows) for rows in (2, 20))
+        yield Row(
+            "10 pages of a form with 20 → 200 fields to XLSX, through the command", f"{usual} → {large}"
+        )
+
+
+def pile_with(folder, rows):
+    """Each row has ten fields, and a check that their sum holds."""
+    places = [(row, column) for row in range(rows) for column in range(10)]
+    boxes = {f"r{row}c{column}": (30 + 66 * column, 110 + 38 * row, 66, 38) for row, column in places}
+    labels = [
+        ("Points of each round, and their sum", (30, 20), 36),
+        ("Write one digit in each box.", (30, 70), 24),
+    ]
+    checks = [" + ".join(f"r{row}c{column}" for column in range(9)) + f" = r{row}c9" for row in range(rows)]
+    form, points = PaperForm(boxes, labels, {}, checks), inputs.rng.integers(10, size=(10, rows, 10))
+    points[..., 9] = points[..., :9].sum(axis=2)
+    (folder / "form.json").write_text(json.dumps(form.inline()))
+    for number, page in enumerate(points):
+        texts = dict(zip(boxes, map(str, page.ravel()), strict=True))
+        (folder / f"{number}.png").write_bytes(encoded(form.filled(texts, inputs.rng)))
+    pages, out = sorted(folder.glob("*.png")), folder / "pile.xlsx"
+    return cost_of(*INKDIGIT, "read", *pages, "--form", folder / "form.json", "--out", out)

@@ -1,6 +1,7 @@
 """Starts a real server on a free loopback port."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
 SERVE = (sys.executable, "-m", "inkdigit.app", "serve")
+# The shell opens a page in half the time. With neither, Playwright takes its own.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 
 
 class Server(NamedTuple):

@@ -83,7 +83,7 @@ class Paper(Surface):
             for times in range(1, 4)
             if self.size[1] / quick > LARGE * COARSER ** (times - 1)
         ]
-        finer = [[max(quick / 2**times, 1)] for times in range(1, 6) if quick > 1.5 * 2 ** (times - 1)]
+        finer = np.geomspace(quick, 1, 1 + max(0, round(math.log2(quick))))[1:, None].tolist()
         # If the marks are plainly large, their own size is quicker still, and often spares the second pass.
         own = self.mark_height(quick) / SEEN_HEIGHT
         tries = [[own]] * (own > quick) + [[quick], coarser, *finer]
@@ -92,7 +92,9 @@ class Paper(Surface):
     def mark_height(self, pixel: float) -> float:
         """The median over the connected components that are no specks, in a view with such pixels."""
         picture, scale = self.reduced_for(pixel * self.unit)
-        boxes = np.reshape([cv2.boundingRect(each) for each in outlines(above(picture, picture.max() / 3))], (-1, 4))
+        boxes = np.reshape(
+            [cv2.boundingRect(each) for each in outlines(above(picture, picture.max() / 3))], (-1, 4)
+        )
         heights = boxes[boxes[:, 3] > 3, 3].tolist()
         return statistics.median_low(heights) / scale / self.unit if len(heights) > 2 else 0
 

@@ -25,7 +25,9 @@ class Candidates(NamedTuple):
 def candidates_of(lines: Iterable[Floats]) -> list[Candidates]:
     """From each line's outputs. They are worked on end to end, which is quicker, with a blank after each."""
     lines, blank = list(lines), np.eye(1, len(ALPHABET), BLANK, np.float32)
-    columns, chances = candidates_in(np.concatenate([blank, *(each for line in lines for each in (line, blank))]))
+    columns, chances = candidates_in(
+        np.concatenate([blank, *(each for line in lines for each in (line, blank))])
+    )
     starts = list(accumulate((len(line) + 1 for line in lines), initial=1))
     firsts = np.searchsorted(columns, np.subtract(starts, 0.5)).tolist()
     return [

@@ -64,7 +64,9 @@ class LineReader:
         framings = [Framing.of(region) for region in regions]
         strips = [surface.strip(framing) for framing in framings]
         outputs = list(self.network.outputs(strips))
-        return list(map(partial(Transcription, surface), regions, framings, strips, outputs, candidates_of(outputs)))
+        return list(
+            map(partial(Transcription, surface), regions, framings, strips, outputs, candidates_of(outputs))
+        )
 
     def count_votes(self, lines: list[Transcription]) -> None:
         sure = 1 if self.digit_say is None else BEYOND_A_VOTE

@@ -18,6 +18,7 @@ FIELD_HEIGHT = 26  # pixels at which the page network sees a field, whose digits
 VIEW_HEIGHT, BESIDE = 48, 24  # pixels: with what lies around it
 AT_ONCE = 32  # fields, side by side in one picture
 USUAL_DIGIT = 0.65  # of a field's height
+IN_LINE = 0.3  # digit heights
 STRAY = 1.2  # digit heights by which writing may run over a field's end
 
 
@@ -66,12 +67,16 @@ def writing_in(frame: Frame, regions: list[Region]) -> Region:
     """What lies mostly in the frame is read whole. Words beside a number are the form's own print."""
     own = [part for region in regions if (part := within(frame, region))]
     own = [each for each in own if not each.is_word] or own
-    own = [each for each in own if each.presence > 0.5] or own
     half = frame.heading * max(frame.width / 2 - 0.25 * frame.height, 0.1 * frame.width)
     if not own:
         height = USUAL_DIGIT * min(frame.height, 1.5 * frame.width)
         return Region(frame.centre + half * np.array([-1, 1]), height, frame.heading, presence=0.05)
-    writing = joined(own)
+    # What is faint may be a thin digit if it stands in line with the rest. The line network then decides.
+    surest = max(own, key=lambda each: each.presence)
+    rises = [abs(((each.centre - surest.centre) / frame.heading).imag) / surest.height for each in own]
+    writing = joined(
+        [each for each, rise in zip(own, rises, strict=True) if each.presence > 0.5 or rise < IN_LINE]
+    )
     path = (writing.path - frame.centre) / frame.heading
     if not frame.boxed:
         return writing.lengthened(path[0].real + frame.width / 2, frame.width / 2 - path[-1].real)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from inkdigit.common.errors import require
 from inkdigit.segmentation.columns import gutters, gutters_between
@@ -67,7 +68,7 @@ def with_lost_rules(ys: list[float], items: list[Item]) -> list[float]:
     if len(heights) < 4:
         return ys
     # Beside its neighbours, since perspective changes the height slowly.
-    counts = heights / np.minimum(np.append(heights[1], heights[:-1]), np.append(heights[1:], heights[-2]))
+    counts = heights / np.quantile(sliding_window_view(np.pad(heights, 2, "reflect"), 5), 0.25, axis=1)
     if np.mean(counts < 1 + EVEN) < 0.7:
         return ys
     wordy = [bisect(ys, item.y) - 1 for item in items if item.region.is_word]

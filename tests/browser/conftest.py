@@ -1,14 +1,14 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+
+from tests.serving import CHROMIUM
 
 
 # Not for the session: Playwright's event loop would stay in the way of the other tests.
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

@@ -77,8 +77,11 @@ def test_a_late_answer_does_not_wipe_what_is_being_typed(page):
     expect(page.locator("#digits")).to_have_text("7")
     held = []
     page.route("**/read*", lambda route: held.append(route))
+    page.clock.install(time=0)
+    page.clock.pause_at(60)  # or on a slow machine the page would stop waiting, and disable the field
     draw(page, zero(260))
     page.get_by_label("The whole number").fill("16")
+    page.clock.resume()
     page.unroute("**/read*")
     for route in held:
         with suppress(Error):  # the page has already given this request up

@@ -37,7 +37,7 @@ FORMAT_1 = """([bytes, whole, cropped, parts]) => new Promise(done => {
     request.onupgradeneeded = ({ target: { result } }) => {
         const [id, name] = ["old", "old.tif"];
         result.createObjectStore("sheets").put({ id, name, added: 1, pageIndex: 0, pages }, id);
-        result.createObjectStore("files").put({ name, bytes: new Uint8Array(bytes).buffer }, id);
+        result.createObjectStore("files").put({ name, bytes: Uint8Array.fromHex(bytes).buffer }, id);
     };
     request.onsuccess = () => done(request.result.close());
 })"""
@@ -114,7 +114,7 @@ def test_a_pdf_is_sent_a_page_at_a_time(page):
 def test_a_sheet_of_format_1_opens_whole(visit, server):
     page = visit("/healthz")
     parts = [block([["?"]], "lines", page=2), block([["1", "2"]], page=2)]
-    stored = [list(sheet_file("TIFF", pages=2)), [block(MARKS)], [block(MARKS[:1])], parts]
+    stored = [sheet_file("TIFF", pages=2).hex(), [block(MARKS)], [block(MARKS[:1])], parts]
     page.evaluate(FORMAT_1, stored)
     page.goto(f"{server}/#sheet-old")
     screen(page, "Table")

@@ -13,6 +13,7 @@ from inkdigit.ink.ink import drawing_from
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.reading.digits import DigitReader
 from inkdigit.reading.weights import load, save, shipped_networks
+from inkdigit.segmentation.maps import outputs_for
 from tests.photos import strokes, written
 
 SAVED = Path(__file__).parents[1] / "saved"
@@ -31,6 +32,13 @@ def test_released_line_networks_give_the_same_outputs(name):
     (outputs,) = lines.outputs([cv2.imread(str(SAVED / "strip.png"), cv2.IMREAD_GRAYSCALE)])
     known = [ALPHABET.index(symbol) for symbol in lines.alphabet]
     assert outputs[3:7, known] == pytest.approx(np.array(ANSWERS["line_outputs"][name]), abs=0.005)
+
+
+@pytest.mark.parametrize("name", ANSWERS["page_outputs"])
+def test_released_page_networks_give_the_same_maps(name):
+    darkness = cv2.imread(str(SAVED / "strip.png"), cv2.IMREAD_GRAYSCALE)[:32, :32]
+    maps = outputs_for(inkdigit.load(SAVED / name).pages.network, darkness)
+    assert maps[4, 2:6] == pytest.approx(np.array(ANSWERS["page_outputs"][name]), abs=0.005)
 
 
 @pytest.mark.parametrize("name", ["format-1-directions.npz", "format-2-lines.npz"])

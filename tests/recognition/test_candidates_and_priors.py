@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from inkdigit.ink.symbols import ALPHABET
-from inkdigit.recognition.candidates import candidates_in, expecting
+from inkdigit.recognition.candidates import candidates_in, candidates_of, expecting
 from inkdigit.recognition.n_best import merged, paths_through, weighed
 from inkdigit.recognition.priors import column_priors, well_formed
 
@@ -25,6 +25,13 @@ def text_of(chances, prior=well_formed):
 
 def test_repeats_merge_unless_a_blank_parts_them():
     assert text_of(candidates_in(rows("1", "1", {"1": 0.2}, "1", "7", "", "")).chances) == "117"
+
+
+def test_lines_that_are_worked_on_together_keep_their_own_candidates():
+    lines = [rows("", "1"), rows("1", {"7": 0.6}), rows("", ""), rows("7")]
+    for together, alone in zip(candidates_of(lines), map(candidates_in, lines), strict=True):
+        assert together.columns == pytest.approx(alone.columns)
+        assert together.chances == pytest.approx(alone.chances)
 
 
 def test_a_character_that_no_column_is_sure_of_is_summed_over_its_paths():

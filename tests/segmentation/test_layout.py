@@ -65,6 +65,13 @@ def test_columns_of_numbers_are_a_table_with_any_rules_or_none(view, ys, xs):
     assert (table.kind, pattern_of(table)) == ("table", FULL)
 
 
+def test_a_low_row_of_headings_does_not_halve_the_row_below():
+    headings = [number(x, 0.65) for x in (2, 6)]
+    body = [number(x, 2.6 + 2.6 * row) for row in range(6) for x in (2, 6)]
+    (table,) = areas(headings + body, *rules([0, *(1.3 + 2.6 * np.arange(7))], [0, 4, 8], 8, 17))
+    assert pattern_of(table) == ["xx"] * 7
+
+
 def test_a_row_that_was_skipped_stays_without_rules():
     pattern = ["xx", "xx", "xx", "..", "xx", "xx"]
     assert pattern_of(areas(numbers(pattern))[0]) == pattern

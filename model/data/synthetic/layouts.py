@@ -149,10 +149,10 @@ def prose(draft: Draft, scribe: Scribe, top: float) -> float:
 def boxes(draft: Draft, scribe: Scribe, top: float) -> float:
     """One row of numbers with a character to each box, and crosses, dots or dashes in the unused ones."""
     rng, x = draft.rng, draft.rng.uniform(0.2, 2)
-    tall = rng.uniform(1.25, 2.4)
+    tall = rng.uniform(1.25, rng.choice([2.2, 3]))
     while x < draft.width - 4:
         kind, style = rng.choice(["joined", "joined", "joined", "apart", "comb", "unseen"]), rule_style(rng)
-        wide, count = rng.uniform(0.95, 1.9), rng.choice([2, 3, 3, 3, 3, 4, 6, 8])
+        wide, count = rng.uniform(0.95, rng.choice([1.6, 2, 3.6])), rng.choice([2, 3, 3, 3, 3, 4, 6, 8])
         gap = rng.uniform(0.12, 0.5) * (kind == "apart")
         text = (
             digits(rng, 1, count).rjust(count, rng.choice("0××..-  "))
@@ -184,7 +184,7 @@ def boxes(draft: Draft, scribe: Scribe, top: float) -> float:
 
 def boxed(draft: Draft, text: str, middles: list[complex], hand: Hand, kind: str) -> None:
     """The characters, each in the middle of its box. The line network learns to read them as one line."""
-    rng, first, dot = draft.rng, len(draft.lines), draft.rng.uniform(0.1, 0.45)
+    rng, first, dot = draft.rng, len(draft.lines), draft.rng.uniform(0.1, 0.65)
     hand.width = min(hand.width, 1.15)
     for character, middle in zip(text, middles, strict=True):
         middle += complex(rng.gauss(0, 0.1), rng.gauss(0, 0.07))

@@ -76,7 +76,7 @@ class Scribe:
     def half(self, rng: random.Random) -> list[Floats]:
         """A small 1 and a small 2, around a slash or above and below a bar."""
         size = rng.uniform(0.42, 0.9)
-        bare = [np.array([rng.gauss(0.06, 0.1), 1j])]
+        bare = [np.array([rng.gauss(0, 0.2), 1j])]
         one = bare if rng.random() < 0.75 else self.glyph("1", rng).strokes
         two = [stroke * rng.uniform(0.9, 1.25) for stroke in self.glyph("2", rng).strokes]
         if rng.random() < 0.36:
@@ -87,7 +87,7 @@ class Scribe:
             lean, reach = rng.uniform(0.12, 0.9), rng.uniform(0.42, 0.85)
             bar = 0.5j + reach * np.array([lean - 1j, rng.gauss(0, 0.06), 1j - lean])
             level = rng.choice([0, rng.uniform(0, 0.4)]) * size  # some write it nearly as 1/2
-            above = complex(-rng.uniform(0.12, 0.4) - level / 2, rng.uniform(0.4, 0.62) - size + level)
+            above = complex(-rng.uniform(0.03, 0.4) - level / 2, rng.uniform(0.4, 0.62) - size + level)
             below = complex(rng.uniform(0.02, 0.35) + level / 3, rng.uniform(0.4, 0.62) - level)
         strokes = [*(above + size * each for each in one), bar, *(below + size * each for each in two)]
         if rng.random() < 0.15:  # without lifting the pen

@@ -222,7 +222,7 @@ def column_of(rng: random.Random) -> Callable[[], list[Run]]:
         lambda: [*measurement(), Run(unit, "word", attached=rng.random() < 0.6)]: 3,
         lambda: [Run(compound(rng))]: 3,
         lambda: [Run(amount(rng))]: 3,
-        lambda: [Run(rng.choice('✓""'), "word") if rng.random() < 0.6 else Run(rng.choice("×-/"))]: 5,
+        lambda: [Run(rng.choice('✓""'), "word") if rng.random() < 0.6 else Run(rng.choice("××--/+"))]: 5,
         lambda: heading(rng): 7,
     }
     (usual,) = rng.choices(list(kinds), list(kinds.values()))
