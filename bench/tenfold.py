@@ -1,4 +1,4 @@
-"""Documents, tables and forms at their usual size and at ten times it, with the peak memory of the main process."""
+"""Documents, tables and forms at their usual size and at ten times it, with their peak memory."""
 
 import json
 import sys

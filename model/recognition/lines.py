@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -64,9 +64,8 @@ class LineReader:
         framings = [Framing.of(region) for region in regions]
         strips = [surface.strip(framing) for framing in framings]
         outputs = list(self.network.outputs(strips))
-        return list(
-            map(partial(Transcription, surface), regions, framings, strips, outputs, candidates_of(outputs))
-        )
+        parts = zip(regions, framings, strips, outputs, candidates_of(outputs), strict=True)
+        return [Transcription(surface, *each) for each in parts]
 
     def count_votes(self, lines: list[Transcription]) -> None:
         sure = 1 if self.digit_say is None else BEYOND_A_VOTE
