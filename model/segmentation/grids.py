@@ -15,6 +15,7 @@ SPANNING = 0.4  # of a table's side: a rule that is shorter parts no rows or col
 CROSSED = 0.15  # of the numbers: rules that run through more are only the squares of the paper
 WHOLE, COMPLETE = 0.6, 0.93
 REACH = 0.1  # beyond a rule's ends
+ONE_BOX = 3  # a level rule that is shorter reaches on to the next box of its row
 MANY = 8
 FINE = 8  # pixels to a digit's height, where rules are drawn to see which meet
 
@@ -89,7 +90,8 @@ def grids_of(
     if not (rules := level + upright):
         return [], Grid()
     ends = np.array([[(start, place), (end, place)] for place, start, end in rules])
-    ends[..., 0] += [-REACH, REACH]
+    reaches = [TOUCHING if rule.end - rule.start < ONE_BOX else REACH for rule in level]
+    ends[..., 0] += np.outer(reaches + [REACH] * len(upright), [-1, 1])
     ends[len(level) :] = ends[len(level) :, :, ::-1]
     pixels = ((ends - ends.min(axis=(0, 1))) * FINE).astype(np.int32)
     canvas = np.zeros(pixels.max(axis=(0, 1))[::-1] + 1, np.uint8)

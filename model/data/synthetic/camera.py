@@ -125,8 +125,8 @@ def photographed(pen: Raster, rest: Raster, size: float, swatches: Swatches, rng
 
 def on_a_desk(grey: Raster, sheet: Raster, swatches: Swatches, rng: random.Random) -> Raster:
     """`sheet` is 0 where the desk shows."""
-    texture = window(rng.choice([*swatches.clouds, *swatches.patterns[:3]]), grey.shape, rng)
-    desk = rng.uniform(20, 190) * (1 + rng.uniform(0.02, 0.3) * texture)
+    texture = window(rng.choice([*swatches.clouds, *swatches.patterns[:3], *swatches.woods]), grey.shape, rng)
+    desk = rng.uniform(20, 190) * (1 + rng.uniform(0.02, 0.35) * texture)
     return np.where(sheet, grey, desk.clip(0, 255).astype(np.uint8))
 
 

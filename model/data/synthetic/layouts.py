@@ -37,7 +37,7 @@ def table(draft: Draft, scribe: Scribe, top: float) -> float:
     ).split()
     pitch = rng.uniform(
         *rng.choice(
-            [(1.25, 1.7), (1.5, 2.4), (1.8, 3.4)] if level == "all" else [(1.1, 1.5), (1.3, 2.2), (1.6, 3)]
+            [(1.25, 1.7), (1.5, 2.4), (1.8, 4)] if level == "all" else [(1.1, 1.5), (1.3, 2.2), (1.6, 3)]
         )
     )
     count = max(1, min(rng.choice([2, 4, 8, 99, 99, 99]), math.ceil((draft.height - top) / pitch)))
@@ -55,6 +55,8 @@ def table(draft: Draft, scribe: Scribe, top: float) -> float:
         cells = [typeset(cell(), writer) for _ in range(min(count, FRESH_CELLS))]
         widest = sorted(each.end for each in cells)[-1 - (count > 5 and room > 1)]
         width, align = widest + room * rng.uniform(0.8, 1.5), rng.choice([0, 0.2, 0.5, 0.5, 1])
+        spacious = upright == "all" and rng.random() < 0.09  # for remarks, where only the rules show
+        width += spacious * rng.uniform(3, 14)
         by_hand, drift = isinstance(writer, Hand), rng.gauss(0, astray)
         for row, (above, below) in enumerate(pairwise(levels)):
             writing, size = cells[row % FRESH_CELLS], math.exp(rng.gauss(0, 0.06)) if by_hand else 0.9
@@ -68,11 +70,11 @@ def table(draft: Draft, scribe: Scribe, top: float) -> float:
             start = (
                 complex(edges[-1] + min(room, 0.7) / 2 + align * spare, (above + below) / 2) + by_hand * miss
             )
-            if rng.random() >= empty:
+            if rng.random() >= (0.9 if spacious else empty):
                 draft.write(writing, start, size, writer.slant * (not writing.outlines))
                 before = start.real - edges[-1]
                 draft.lines[-1] = draft.lines[-1]._replace(room=(before, width - before - size * writing.end))
-            elif rng.random() < 0.2:
+            elif rng.random() < 0.2 and not spacious:
                 draft.leave_empty(complex(edges[-1] + 0.3, start.imag), max(width - 0.6, 0.2))
         edges.append(edges[-1] + width)
     ruled(draft, edges, levels, level, upright)
@@ -151,7 +153,7 @@ def boxes(draft: Draft, scribe: Scribe, top: float) -> float:
     rng, x = draft.rng, draft.rng.uniform(0.2, 2)
     tall = rng.uniform(1.25, rng.choice([2.2, 3]))
     while x < draft.width - 4:
-        kind, style = rng.choice(["joined", "joined", "joined", "apart", "comb", "unseen"]), rule_style(rng)
+        kind, style = rng.choice(["joined"] * 3 + ["apart", "comb", "comb", "unseen"]), rule_style(rng)
         wide, count = rng.uniform(0.95, rng.choice([1.6, 2, 3.6])), rng.choice([2, 3, 3, 3, 3, 4, 6, 8])
         gap = rng.uniform(0.12, 0.5) * (kind == "apart")
         text = (
@@ -171,9 +173,9 @@ def boxes(draft: Draft, scribe: Scribe, top: float) -> float:
         line = draft.draw if kind == "comb" else draft.rule
         stretches = [(left, left + wide) for left in lefts] if gap else [(x, right)]
         for first, last in stretches * (kind != "unseen"):
-            for y in (top, bottom)[kind == "comb" :]:
+            for y in (top, bottom)[kind == "comb" and rng.random() < 0.6 :]:
                 line(complex(first, y), complex(last, y), style)
-        teeth = bottom - tall * rng.uniform(0.2, 0.45) if kind == "comb" else top
+        teeth = bottom - tall * rng.uniform(0.15, 0.45) if kind == "comb" else top
         for side in sorted({*lefts, *(left + wide for left in lefts[0 if gap else -1 :])}) * (
             kind != "unseen"
         ):

@@ -11,7 +11,7 @@ import numpy as np
 from inkdigit.common.arrays import Floats, Raster
 from inkdigit.data.synthetic import camera, lens
 from inkdigit.data.synthetic.draft import Core, Draft, Line
-from inkdigit.data.synthetic.layouts import PAGES, fill, note, puzzle
+from inkdigit.data.synthetic.layouts import PAGES, fill, note, nothing, puzzle
 from inkdigit.data.synthetic.scribe import Scribe
 from inkdigit.data.synthetic.stationery import Swatches, add_stationery, window
 from inkdigit.data.synthetic.typesetting import PENS
@@ -58,7 +58,7 @@ def synthetic_page(
     (layouts,) = rng.choices(list(PAGES), list(PAGES.values()))
     layouts = (note,) if rng.random() < setup.notes else layouts
     on_canvas = rng.random() < (0.5 if layouts == (note,) else 0.05)
-    on_desk = not on_canvas and rng.random() < 0.1
+    on_desk = not on_canvas and rng.random() < (0.4 if layouts == (nothing,) else 0.12)
     share = rng.uniform(0.55, 0.85) if on_desk else 1
     draft = Draft(min(share * width / size, 40), min(share * height / size, 36), rng, rng.choice(PENS))
     fill(draft, scribe, layouts, setup.crowding)

@@ -22,6 +22,7 @@ class Swatches:
         self.patterns = [security_pattern(rng) for _ in range(12)]
         self.grain = rng.standard_normal(SWATCH, np.float32)
         self.clouds = [cloud(rng, size) for size in (3, 6, 14, 40, 200)]
+        self.woods = [wood(rng) for _ in range(8)]
 
 
 def window(swatch: Floats, shape: tuple[int, ...], rng: random.Random) -> Floats:
@@ -32,6 +33,15 @@ def window(swatch: Floats, shape: tuple[int, ...], rng: random.Random) -> Floats
 def cloud(rng: Generator, size: int) -> Floats:
     coarse = rng.standard_normal((SWATCH[0] // size + 1, SWATCH[1] // size + 1), np.float32)
     return cv2.resize(coarse, SWATCH[::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def wood(rng: Generator) -> Floats:
+    """Streaks that run level or upright."""
+    rows, columns = (SWATCH[0] // rng.integers(*sizes) for sizes in ((2, 9), (40, 300)))
+    streaks = cv2.resize(
+        rng.standard_normal((rows, columns), np.float32), SWATCH, interpolation=cv2.INTER_CUBIC
+    )
+    return streaks if rng.random() < 0.6 else streaks.T
 
 
 def security_pattern(rng: Generator) -> Floats:

@@ -84,7 +84,9 @@ def compound(rng: random.Random) -> str:
     """Dates, times, fractions and telephone numbers."""
     if rng.random() < 0.35:
         return rng.choice("//..-:").join([digits(rng, 1, 2), digits(rng, 2, 2), digits(rng, 2, 4)])
-    between = rng.choice("///:::--")
+    if rng.random() < 0.1:  # at full size, which is no ½
+        return rng.choice(["1/2", "1/2", "1/4", "3/4", "2/3"])
+    between = rng.choice("////:::--")
     return digits(rng, 1, 3) + between + digits(rng, 1 + (between == ":"), 4 if between == "-" else 2)
 
 

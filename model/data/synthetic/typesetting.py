@@ -67,7 +67,7 @@ class Hand:
         self.zero_width = math.exp(rng.gauss(0.04, 0.13)) / self.zero_size**0.4
         self.joins_zeros, self.joins_digits = rng.random() < 0.25, rng.random() < 0.05
         self.around_points = rng.choices(["close", "usual", "wide"], [30, 52, 18])[0]
-        self.tall_ones = rng.random() < 0.16  # a bare stroke, which is easily taken for a rule
+        self.tall_ones = rng.random() < 0.12  # a bare stroke, which is easily taken for a rule
         self.slant = rng.choice([rng.gauss(0.04, 0.12)] * 2 + [rng.gauss(0.2, 0.2), rng.gauss(0.35, 0.2)])
         # Some write 0, 2, 3 and 5 small, and the others tall.
         self.small_digits = rng.uniform(0.6, 0.9) if rng.random() < 0.2 else 1
@@ -111,13 +111,14 @@ class Hand:
         if character in "+×÷=":
             return self.sign_size * math.exp(gauss(0, 0.15)), gauss(0, 0.1)
         if character == ",":
-            return math.exp(gauss(0, 0.2)), gauss(0, 0.1)
+            hangs = self.rng.uniform(0.1, 0.25) * (self.rng.random() < 0.2)  # wholly below the line
+            return math.exp(gauss(0, 0.2)), gauss(0, 0.1) + hangs
         if character in "()":
             return self.bracket_size * math.exp(gauss(0, 0.08)), gauss(0, 0.07)
         if character == "/":
             return self.rng.uniform(0.95, 1.25), gauss(0, 0.06)
         if character == "1" and self.tall_ones:
-            return self.rng.uniform(1.05, 1.6), gauss(0.04, 0.08)
+            return self.rng.uniform(1.05, 1.5), gauss(0.04, 0.08)
         size = math.exp(gauss(0, 0.085 * uneven)) * (self.zero_size if character == "0" else 1)
         size = max(size * (self.small_digits if character in "0235" else 1), 0.45)
         if character in "1479" and self.rng.random() < self.long_stems:  # which hang below the line
@@ -135,9 +136,8 @@ class Hand:
         wide *= self.zero_width if character == "0" else 1
         wide *= rng.uniform(1.5, 3) if character == "-" and rng.random() < 0.08 else 1
         slant, turn = rng.gauss(0, 0.08 * uneven), rng.gauss(0, 0.045 * uneven)
-        slant -= rng.uniform(0, 0.35) * (
-            character == "1" and rng.random() < 0.25 * uneven
-        )  # a quick 1 leans more
+        if character == "1" and not self.tall_ones and rng.random() < 0.25 * uneven:  # a quick 1 leans more
+            slant -= rng.uniform(0, 0.35)
         across, down = wide * (1 + turn * 1j), scale * size * (1j + slant - turn)
         origin = (0.5 + drop * scale) * 1j - 0.5 * down
         strokes = [origin + across * stroke.real + down * stroke.imag for stroke in glyph.strokes]
