@@ -10,6 +10,7 @@ from inkdigit.forms.values import NBest
 from inkdigit.imaging.flatten import darkness
 from inkdigit.imaging.page import Page
 from inkdigit.ink.surface import Paper
+from inkdigit.reading.cells import UNSETTLED
 from inkdigit.reading.decoding import Passage
 from inkdigit.reading.pages import PageReader
 from inkdigit.recognition.lines import Transcription
@@ -39,7 +40,11 @@ def transcriptions(
 
 
 def n_best_of(line: Transcription, field: Field) -> NBest:
-    """Gaps say nothing in a number, or in a row of boxes."""
-    spaced = field.kind == "text" and not field.boxes
-    texts = merged(Passage.of([line]).paths, str if spaced else lambda text: text.replace(" ", ""))
-    return [(text if spaced else text.replace(" ", ""), chance) for text, chance, _ in texts]
+    """Gaps say nothing in a row of boxes. A number runs on across one, but may then hold a stray mark."""
+    paths = Passage.of([line]).paths
+    if field.kind == "text" and not field.boxes:
+        return [(text, chance) for text, chance, _ in merged(paths)]
+    if not field.boxes:
+        paths = [each._replace(chance=each.chance * UNSETTLED ** (" " in each.text)) for each in paths]
+    texts = merged(paths, lambda text: text.replace(" ", ""))
+    return [(text.replace(" ", ""), chance) for text, chance, _ in texts]

@@ -126,12 +126,15 @@ def note(draft: Draft, scribe: Scribe, top: float) -> float:
         length, chance, style = size * writing.end, rng.random(), rule_style(rng)
         if x > 2 and x + length > draft.width:
             break
-        draft.write(writing, complex(x, y), size, writer.slant * (not writing.outlines), slope)
-        if chance < 0.25 and not slope:
-            foot, dash = y + size * rng.uniform(0.35, 0.8), rng.choice([0, rng.uniform(0.1, 0.4)])
+        if chance < 0.06 and not slope:  # a line that nobody has filled in
+            draft.leave_empty(complex(x, y), length)
+        else:
+            draft.write(writing, complex(x, y), size, writer.slant * (not writing.outlines), slope)
+        if chance < 0.29 and not slope:
+            foot, dash = y + size * rng.uniform(0.35, 0.8), rng.uniform(0.1, 0.4) * (rng.random() < 0.6)
             ends = x - rng.uniform(-0.2, 1.5), x + length + rng.uniform(-0.2, 2)
             draft.draw(complex(ends[0], foot), complex(ends[1], foot), style._replace(dash=dash))
-        elif chance < 0.3 and length < 3:
+        elif chance < 0.34 and length < 3:
             draft.ring(complex(x + length / 2, y), 0.6 * length + 0.5, size * rng.uniform(0.75, 1.1), style)
         x += length + rng.uniform(1.6, 4)
     return y + size * (0.5 + 6 * abs(slope)) - rng.uniform(0, 0.5)
