@@ -12,14 +12,14 @@ VALLEY = 0.35  # of the lower peak beside it
 WORDS_COUNT = 0.3  # of a number, since headings run across gutters
 SAMPLED = 40  # rows
 NARROWEST = 0.9  # digit heights that an item covers, at least
+RAGGED = 0.3  # digit heights at its ends that do not count, since a hand's columns wander
 
 
 def gutters(items: list[Item]) -> list[float]:
     if not items:
         return []
-    spans = np.array(
-        [(min(item.left, item.x - NARROWEST / 2), max(item.right, item.x + NARROWEST / 2)) for item in items]
-    )
+    reaches = [max((item.right - item.left) / 2 - RAGGED, NARROWEST / 2) for item in items]
+    spans = np.array([[item.x] for item in items]) + np.outer(reaches, [-1, 1])
     start = spans.min()
     firsts, lasts = ((spans - start) * FINE).astype(int).T
     counts = np.array([1 if item.is_number else WORDS_COUNT for item in items])

@@ -92,6 +92,8 @@ def skew_of(sighting: Sighting, quarter: complex) -> float:
     profiles = np.bincount(places.ravel(), np.tile(chances[ys, xs], len(SKEWS)), length * len(SKEWS))
     bunching = np.square(np.convolve(profiles, [1, 2, 1], "same")).reshape(-1, length).sum(axis=1)
     skew = float(SKEWS[bunching.argmax()])
+    if skew in SKEWS[[0, -1]]:  # which is no peak, but the flank of a line that runs sideways
+        return 0
     # A few numbers can line up by chance, so more is asked unless their own digits lean that way too.
     lead = bunching.max() / bunching[np.abs(SKEWS) < LEVEL_ENOUGH].max()
     return skew if lead > (CLEARLY if cmath.phase(facing**4) * skew > 0.02 else CLEARLY**2) else 0

@@ -71,7 +71,7 @@ def with_lost_rules(ys: list[float], items: list[Item]) -> list[float]:
     counts = heights / np.median(sliding_window_view(np.pad(heights, 2, "reflect"), 5), axis=1)
     if np.mean(counts < 1 + EVEN) < 0.7:
         return ys
-    wordy = [bisect(ys, item.y) - 1 for item in items if item.region.is_word]
+    wordy = [bisect(ys, item.y) - 1 for item in items if item.region.is_word and item.region.presence > 0.5]
     doubles = np.setdiff1d(np.flatnonzero(np.abs(counts - 2) < 2 * EVEN), wordy)
     return sorted(ys + [(ys[row] + ys[row + 1]) / 2 for row in doubles])
 
