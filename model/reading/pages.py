@@ -19,7 +19,7 @@ from inkdigit.reading.lone_digit import as_lone_digit
 from inkdigit.reading.options import ReadOptions
 from inkdigit.reading.results import Block, Reading
 from inkdigit.reading.show_through import without_show_through
-from inkdigit.reading.surfaces import surveyed, unclaimed
+from inkdigit.reading.surfaces import surveyed, with_unclaimed
 from inkdigit.reading.turns import Turn, likeliest_turn
 from inkdigit.reading.weights import reading_networks
 from inkdigit.recognition.lines import LineReader, Transcription
@@ -79,11 +79,11 @@ class PageReader:
 
     def segment(self, surface: Surface, first: Sighting | None, turn: Turn) -> Found:
         if not first:
-            regions = unclaimed(surface, [], 0)
+            regions = with_unclaimed(surface, [], 0)
             return Found(surface, segmentation_of(regions, [], [], regions[0].height if regions else 1), turn)
         height, _, maps = second_pass(surface, self.network, first, turn.degrees) if turn.degrees else first
         regions = without_show_through(surface, regions_in(maps), self.lines.network)
-        regions += unclaimed(surface, regions, height)
+        regions = with_unclaimed(surface, regions, height)
         unit = height * maps.cell / abs(maps.cell)
         return Found(surface, segmentation_of(regions, *rules_in(maps), unit), turn, maps)
 

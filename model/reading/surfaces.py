@@ -47,10 +47,10 @@ def only_taps(pad: Pad) -> bool:
     return all(map(is_tap, pad.drawing.strokes))
 
 
-def unclaimed(surface: Surface, regions: list[Region], height: float) -> list[Region]:
-    """A region for each stroke that lies in none and is no rule: unlike a speck, it was made on purpose."""
+def with_unclaimed(surface: Surface, regions: list[Region], height: float) -> list[Region]:
+    """Adds a region for each stroke that lies in none and is no rule or frame: it was made on purpose."""
     if not isinstance(surface, Pad):
-        return [] if regions or not isinstance(surface, Paper) else all_the_ink(surface)
+        return regions if regions or not isinstance(surface, Paper) else all_the_ink(surface)
     found: list[Region] = []
     height = height or max(surface.spans.max(), abs(surface.corners[2] - surface.corners[0]) / 10)
     height = max(height, FINEST * (1 + np.abs(surface.corners).max()))
@@ -59,14 +59,18 @@ def unclaimed(surface: Surface, regions: list[Region], height: float) -> list[Re
     straight = np.minimum(sizes.real, sizes.imag) < 0.25 * surface.spans
     free = ~(straight & (surface.spans > 1.5 * height)) & (surface.spans > 0.25 * height) | (not regions)
     for region in (each for each in regions if each.presence > 0.5):
-        free &= ~covers(region, middles)
+        offsets = region.centre - middles
+        frames = (abs(offsets.real) < sizes.real / 2) & (abs(offsets.imag) < sizes.imag / 2)
+        free &= ~covers(region, middles) & ~frames
     wordiness = 0.5 if regions else float(only_taps(surface))
     while free.any():
         stroke = int(np.argmax(free * (surface.spans + 1e-300)))
         reach = np.array([-0.5, 0.5]) * sizes[stroke].real
         found.append(Region(middles[stroke] + reach, max(sizes[stroke].imag, height), 1, 0.6, wordiness))
         free &= ~covers(found[-1], middles)
-    return found
+        # Or a faint region would have the stroke read twice.
+        regions = [each for each in regions if each.presence > 0.5 or not covers(each, middles)[stroke]]
+    return regions + found
 
 
 def all_the_ink(paper: Paper) -> list[Region]:

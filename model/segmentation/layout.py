@@ -27,6 +27,8 @@ def layout_of(items: list[Item], grids: list[Grid], loose: Grid) -> list[Table |
     Squared paper can pass for rules. So the page is also laid out without the grids that are incomplete,
     and without their rules, and the layout with the fewest faults wins.
     """
+    paper = [grid for grid in grids if is_lined_paper(grid, items)]
+    grids, loose = [grid for grid in grids if grid not in paper], sum(paper, loose)
     complete = [grid for grid in grids if grid.is_complete()]
     demoted = sum((grid for grid in grids if grid not in complete), loose)
     trials = [(grids, loose), (complete, demoted), (complete, Grid())]
@@ -83,6 +85,13 @@ def parts_of(items: list[Item], grids: list[Grid], loose: Grid) -> list[Table | 
     for start, end in pairwise([-np.inf, *stops, np.inf]):
         parts += tables_among([line for line in lines if start <= mean_y(line) < end], loose)
     return parts
+
+
+def is_lined_paper(grid: Grid, items: list[Item]) -> bool:
+    """Lines and a margin: many level rules, no frame, and no upright rule that parts any numbers."""
+    xs = [item.x for item in numbers_among(parted(items, grid.extent)[0])]
+    parts_numbers = any(min(xs, default=0) < rule.place < max(xs, default=0) for rule in grid.upright)
+    return len(grid.level) > 2 and not parts_numbers and not grid.is_complete()
 
 
 def parted(items: list[Item], extent: Extent) -> tuple[list[Item], list[Item]]:

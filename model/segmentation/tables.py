@@ -68,7 +68,7 @@ def with_lost_rules(ys: list[float], items: list[Item]) -> list[float]:
     if len(heights) < 4:
         return ys
     # Beside its neighbours, since perspective changes the height slowly.
-    counts = heights / np.median(sliding_window_view(np.pad(heights, 2, "reflect"), 5), axis=1)
+    counts = heights / np.quantile(sliding_window_view(np.pad(heights, 2, "reflect"), 5), 0.25, axis=1)
     if np.mean(counts < 1 + EVEN) < 0.7:
         return ys
     wordy = [bisect(ys, item.y) - 1 for item in items if item.region.is_word and item.region.presence > 0.5]

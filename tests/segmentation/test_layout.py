@@ -82,6 +82,12 @@ def test_a_title_and_a_note_stay_outside_a_table_without_rules():
     assert [area.kind for area in areas(numbers(FULL) + outside)] == ["lines", "table", "lines"]
 
 
+def test_lined_paper_with_a_margin_is_no_table():
+    lines = [number(x, y) for x, y in [(6, 3), (11, 3), (8, 5), (7, 7), (14, 7)]]
+    found = areas(lines, *rules(range(0, 14, 2), [3], 20, 12))
+    assert [area.kind for area in found] == ["lines"] * 3
+
+
 def test_ragged_lines_are_no_table():
     ragged = [number(2, 1, 4), number(6, 1), number(1.5, 3, 3), number(1, 5), number(3.5, 5, 1), number(6, 5)]
     assert [area.kind for area in areas(ragged)] == ["lines"] * 3
