@@ -19,8 +19,8 @@ FILLERS = "×"  # in the unused boxes before a number
 def line_of(passage: Passage, writer: CellWriter) -> list[Written]:
     """A cell for each number."""
     passage = passage.revised(well_formed)
-    parts = numbers_in(passage) if " " in writer.options.symbols else [passage]
-    return [number for part in parts if (number := writer.written(part)).characters]
+    parts = numbers_in(passage) if " " in writer.options.symbols else [(passage, True)]
+    return [number for part, settled in parts if (number := writer.written(part, settled=settled)).characters]
 
 
 def table_of(

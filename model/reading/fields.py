@@ -1,5 +1,6 @@
 """The n-best list of each field of a registered page. Of the work on forms, only this uses a network."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,6 +46,11 @@ def n_best_of(line: Transcription, field: Field) -> NBest:
     if field.kind == "text" and not field.boxes:
         return [(text, chance) for text, chance, _ in merged(paths)]
     if not field.boxes:
-        paths = [each._replace(chance=each.chance * UNSETTLED ** (" " in each.text)) for each in paths]
+        paths = [each._replace(chance=each.chance * UNSETTLED ** has_gap(each.text)) for each in paths]
     texts = merged(paths, lambda text: text.replace(" ", ""))
     return [(text.replace(" ", ""), chance) for text, chance, _ in texts]
+
+
+def has_gap(text: str) -> bool:
+    """Three or more characters that all stand apart are only widely spaced."""
+    return " " in text and not re.fullmatch(r"\S( \S){2,}", text)

@@ -5,6 +5,7 @@ import statistics
 from itertools import pairwise
 from typing import NamedTuple
 
+from inkdigit.common.cells import SURE
 from inkdigit.ink.region import box_around
 from inkdigit.ink.symbols import ALPHABET
 from inkdigit.reading.decoding import SPACE, Passage
@@ -25,7 +26,8 @@ class Gap(NamedTuple):
     raised: bool
 
 
-def numbers_in(line: Passage) -> list[Passage]:
+def numbers_in(line: Passage) -> list[tuple[Passage, bool]]:
+    """Each with whether it is settled where it starts and ends."""
     best = line.paths[0]
     spaces, gaps = {at for at, output in enumerate(best.path) if output == SPACE}, gaps_in(line, best)
     inner = [gap.width for gap in gaps if spaces.isdisjoint(range(gap.before, gap.after))]
@@ -41,7 +43,16 @@ def numbers_in(line: Passage) -> list[Passage]:
             chances[between, SPACE] = 0
             spaces -= set(range(gap.before, gap.after))
     edges = sorted({0, len(chances), *starts, *spaces, *(at + 1 for at in spaces)})
-    return [Passage(line.marks[start:end], chances[start:end]) for start, end in pairwise(edges)]
+    unsure = {
+        at
+        for gap in gaps
+        if gap.after not in starts and 0.5 < chances[gap.before : gap.after, SPACE].sum() < SURE
+        for at in (gap.before, gap.after)
+    }
+    return [
+        (Passage(line.marks[start:end], chances[start:end]), unsure.isdisjoint(range(start, end)))
+        for start, end in pairwise(edges)
+    ]
 
 
 def gaps_in(line: Passage, best: Hypothesis) -> list[Gap]:

@@ -13,7 +13,7 @@ DIGIT_OUTPUTS = slice(ALPHABET.index(DIGITS[0]), ALPHABET.index(DIGITS[-1]) + 1)
 UNREAD_OUTPUT = ALPHABET.index(UNREAD)
 SAY_AFTER_TUNING = 0.5  # the digit network's, once the line network has learned the user's own lines
 FALLIBLE = 0.01  # added to each of the digit network's chances: it is never that sure
-SHARPNESS = 1.3  # on all chances: synthesised lines are harder than real ones, so the networks are too shy
+SHARPNESS = 1.15  # on all chances: synthesised lines are harder than real ones, so the networks are too shy
 
 
 def is_open(chances: Floats, sure: float) -> Mask:
