@@ -30,6 +30,8 @@ def through_the_page(file):
         page.set_input_files(
             "#picture", {"name": "sheet", "mimeType": "image/jpeg", "buffer": file.read_bytes()}
         )
+        page.locator("#review").wait_for()
+        page.locator("#reading").wait_for(state="hidden")
         with page.expect_download():
             page.get_by_label("Download XLSX").click()
         return Cost(time.perf_counter() - start, megabytes(server.process, peak=True))

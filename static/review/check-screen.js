@@ -98,7 +98,7 @@ function render() {
   write($("#stop-help"), help);
   const checked = pile.pages.reduce((sum, each) => sum + tallyOf(each, pile.about).checked, 0);
   $("#stop-progress").value = checked / (checked + stopsIn(pile).length) || 0;
-  picture.show(page, viewOf(page, pile.about.form)).catch(() => undefined); // the crop says so
+  picture.show(page, viewOf(page, pile.about.form), true).catch(() => undefined); // the crop says so
   picture.frame(
     spots,
     spots.map(({ key }) => key),

@@ -24,12 +24,14 @@ export class PagePicture {
     return movedPoint(this.#toCanvas.inverse(), point);
   }
 
-  /** Rejects if the picture cannot be loaded. */
-  async show(page, { crop, turn }) {
+  /** Rejects if the picture cannot be loaded. One that `canWait` lets the next frame show before it is drawn. */
+  async show(page, { crop, turn }, canWait = false) {
     const [holder, wanted] = [this.#holder, `${page.id} ${crop} ${turn}`];
     if (wanted === this.#shown) return;
     this.#shown = wanted;
     holder.classList.add("loading");
+    if (canWait) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    if (wanted !== this.#shown) return;
     const picture = await pictureOfPage(page).catch((error) => {
       if (wanted === this.#shown) this.#shown = "";
       throw error;
