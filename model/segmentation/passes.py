@@ -31,6 +31,7 @@ from inkdigit.segmentation.maps import (
 
 MARGIN = 8  # pixels of bare paper around the page
 SURELY_WRITTEN = 0.9  # the chance of a core that grain does not reach
+RIVAL = 0.75  # of the surest core's chance
 WORDS_COUNT = 0.2  # of numbers, when the scale is chosen
 SMALLER = 0.33  # of the writing is below the usual height: large digits are seen better than tiny ones
 NEAR_ENOUGH = 1.25  # a pass is repeated if its digits were further than this factor from the best size,
@@ -50,16 +51,23 @@ def first_pass(surface: Surface, network: ConvolutionalNetwork) -> Sighting | No
     """None if nothing is written."""
     passes: list[Maps] = []
     for pixels in surface.scales_to_search():
-        passes += filter(shows_writing, (maps_of(surface, network, pixel) for pixel in pixels))
-        if any(each.values[..., CORE].max() > SURELY_WRITTEN for each in passes):
-            break
-    return sighted(passes) if passes else None
+        passes += [maps_of(surface, network, pixel) for pixel in pixels]
+        if any(surest(each) > SURELY_WRITTEN for each in passes):
+            return sighted(list(filter(shows_writing, passes)))
+    if not any(map(shows_writing, passes)):
+        return None
+    # From too far, a whole number passes for one large character. So of passes alike, the closest counts.
+    rivals = [each for each in passes if surest(each) >= RIVAL * max(map(surest, passes))]
+    return sighted([min(rivals, key=lambda each: abs(each.cell))])
+
+
+def surest(maps: Maps) -> float:
+    return float(maps.values[..., CORE].max())
 
 
 def shows_writing(maps: Maps) -> bool:
     """Grain alone makes cores now and then, and the more cells there are, the likelier ones."""
-    chances = maps.values[..., CORE]
-    return bool(chances.max() > min(0.19 * math.log10(chances.size), SURELY_WRITTEN))
+    return surest(maps) > min(0.19 * math.log10(maps.values[..., CORE].size), SURELY_WRITTEN)
 
 
 def second_pass(surface: Surface, network: ConvolutionalNetwork, first: Sighting, turned: int) -> Sighting:
@@ -127,7 +135,7 @@ def sighted(passes: list[Maps]) -> Sighting | None:
 
 def cores_in(maps: Maps) -> tuple[Floats, Floats, Floats]:
     """For each cell of a core: the height and heading there, and how much it counts."""
-    least = 0.55 * maps.values[..., CORE].max()
+    least = 0.55 * surest(maps)
     cells = maps.values[maps.values[..., CORE] > max(least, 0.2)].astype(float)
     heights = maps.heights(cells[:, LOG_HEIGHT])
     headings = (cells[:, COSINE] + 1j * cells[:, SINE]) * maps.cell / abs(maps.cell)

@@ -78,9 +78,9 @@ def transcript_of(text: str, left_out: str) -> Transcript:
     omitted = "".join(symbol for symbol in SEPARATORS if symbol in left_out)
     omitted += UNREAD if UNREAD in label else ""  # the network gives one for each letter
     also = tuple((ALPHABET.index(UNREAD), ALPHABET.index(sign)) for sign in RARE_SIGNS)
-    return Transcript(
-        outputs_for(label + " " * bool(label)), None, tuple(outputs_for(omitted).tolist()), also
-    )
+    # A space that is both optional and required would multiply the paths, and so reward long runs of spaces.
+    label += " " * (bool(label) and " " not in omitted)
+    return Transcript(outputs_for(label), None, tuple(outputs_for(omitted).tolist()), also)
 
 
 def mixed(own: list[LineExample], share: int, seed: int) -> Iterator[tuple[Floats, list[Transcript]]]:

@@ -347,6 +347,14 @@ def test_small_print_on_a_poster_does_not_vanish():
     assert inkdigit.read(sheet).text == "\n".join(ROWS)
 
 
+def test_tiny_numbers_far_apart_are_not_taken_for_large_marks():
+    sheet = np.full((7000, 5000), 255, np.uint8)
+    for step, text in enumerate(["4725", "6391", "2038"]):
+        ink = pictured(row_of(text), height=18, pen=2)
+        sheet[500 + 2500 * step :, 400 + 1800 * step :][: len(ink), : ink.shape[1]] = ink
+    assert inkdigit.read(sheet).text == "4725\n6391\n2038"
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (1, 50), (50, 1), (3, 900), (8, 8)])
 def test_a_blank_picture_of_any_shape(shape):
     assert inkdigit.read(encoded(np.full(shape, 200, np.uint8))).text == ""

@@ -67,7 +67,7 @@ def test_tuning_learns_a_new_hand_from_labels_without_separators_and_forgets_lit
 
 @pytest.mark.parametrize(
     "text, left_out, label, omitted",
-    [("12", "+.( ", "12 ", ". "), ("3.5  7", "", "3.5 7 ", ""), ("Sum 1,5", "", "? 1,5 ", "?")],
+    [("12", "+.( ", "12", ". "), ("3.5  7", "", "3.5 7 ", ""), ("Sum 1,5", "", "? 1,5 ", "?")],
 )
 def test_what_a_label_may_leave_out(text, left_out, label, omitted):
     symbols, _, unwritten, _ = line_tuning.transcript_of(text, left_out)
