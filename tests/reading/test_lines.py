@@ -190,4 +190,4 @@ def test_a_lone_dash_or_dot_is_no_digit():
 
 
 def test_the_shipped_weights_read_most_of_the_hard_synthetic_lines():
-    assert line_accuracy(SHIPPED.model) > 0.57
+    assert line_accuracy(SHIPPED.model) > 0.64
